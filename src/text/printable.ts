@@ -1,0 +1,19 @@
+// Control characters, line and paragraph separators, and the marks that reorder text on screen.
+const unprintable = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+const names: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t' };
+
+/** Makes a file name, or a model's words, safe to print within one line of a terminal. */
+export function printable(text: string): string {
+  return text.replace(unprintable, spellOut);
+}
+
+/** Like `printable`, but line breaks and tabs stay. */
+export function printableLines(text: string): string {
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(unprintable, (character) => ('\n\t'.includes(character) ? character : spellOut(character)));
+}
+
+function spellOut(character: string): string {
+  return names[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
