@@ -1,0 +1,14 @@
+// An agent started by another inherits its markers too. Claude Code's is last, as others imitate it.
+const markers = [
+  ['codex', 'CODEX_THREAD_ID'],
+  ['gemini', 'GEMINI_CLI'],
+  ['copilot', 'COPILOT_CLI'],
+  ['cursor', 'CURSOR_AGENT'],
+  ['opencode', 'OPENCODE'],
+  ['claude', 'CLAUDECODE'],
+] as const;
+
+/** The coding agent whose shell this process runs in, if any. */
+export function callingAgent(env: NodeJS.ProcessEnv): (typeof markers)[number][0] | undefined {
+  return markers.find(([, variable]) => env[variable])?.[0];
+}

@@ -1,0 +1,141 @@
+import { visit } from 'jsonc-parser';
+import * as v from 'valibot';
+import { type GateError, unavailableError } from '../errors.js';
+import { printable } from '../text/printable.js';
+
+const severities = ['blocker', 'major', 'minor', 'nit'] as const;
+const limits = { characters: 1_000_000, depth: 32, findings: 1000 };
+
+export interface Answer {
+  findings: {
+    severity: (typeof severities)[number];
+    file?: string;
+    line?: number;
+    title: string;
+    detail: string;
+  }[];
+  resolved: string[];
+}
+
+/** The JSON Schema of an answer. Strict mode wants every key required, so optional ones are nullable. */
+export const answerSchema = closedObject({
+  findings: {
+    type: 'array',
+    items: closedObject({
+      severity: { type: 'string', enum: severities },
+      file: { type: ['string', 'null'] },
+      line: { type: ['integer', 'null'] },
+      title: { type: 'string' },
+      detail: { type: 'string' },
+    }),
+  },
+  resolved: { type: 'array', items: { type: 'string' } },
+});
+
+/** Reads a reviewer's answer. Whatever is not exactly one whole answer is `unavailable`. */
+export function parseAnswer(text: string): Answer {
+  const result = v.safeParse(answer, parseAnswerJson(text), { abortEarly: true });
+  if (!result.success) {
+    const [issue] = result.issues;
+    const fault = issue.input === undefined ? 'is missing' : issue.message;
+    throw unreadable(`is not in the expected format: ${v.getDotPath(issue) ?? 'it'} ${fault}`);
+  }
+  return {
+    findings: result.output.findings.map(({ severity, file, line, title, detail }) => ({
+      severity,
+      ...(file ? { file } : {}),
+      ...(line ? { line } : {}),
+      title,
+      detail,
+    })),
+    resolved: result.output.resolved,
+  };
+}
+
+/** The one JSON value that a reviewer printed, bare or in a code fence. */
+export function parseAnswerJson(text: string): unknown {
+  if (text.length > limits.characters) throw unreadable(`is over ${limits.characters} characters long`);
+  const json = unfence(text.trim());
+  if (json === '') throw unreadable('is empty');
+  let value: unknown;
+  try {
+    value = JSON.parse(json);
+  } catch {
+    throw unreadable(`is not one whole JSON value: ${excerpt(json)}`);
+  }
+  checkStructure(json);
+  return value;
+}
+
+const text = v.string('must be text');
+const severityFault = `must be one of ${severities.join(', ')}`;
+const lineFault = 'must be a line number';
+
+const finding = v.object(
+  {
+    severity: v.pipe(
+      v.string(severityFault),
+      v.trim(),
+      v.toLowerCase(),
+      v.picklist(severities, severityFault),
+    ),
+    file: v.nullish(text),
+    line: v.nullish(v.pipe(v.number(lineFault), v.safeInteger(lineFault), v.minValue(0, lineFault))),
+    title: v.pipe(text, v.trim(), v.nonEmpty('is empty')),
+    detail: v.nullish(text, ''),
+  },
+  'must be an object',
+);
+
+const answer = v.pipe(
+  v.looseObject(
+    {
+      findings: v.pipe(
+        v.array(finding, 'must be a list'),
+        v.maxLength(limits.findings, `has over ${limits.findings} entries`),
+      ),
+      resolved: v.nullish(v.array(text, 'must be a list'), []),
+    },
+    'must be an object',
+  ),
+  // A wrapper that failed often prints an empty list beside the reason.
+  v.check(
+    ({ error, success }) => !error && success !== false,
+    ({ input }) => `reports a failure: ${excerpt(JSON.stringify(input.error ?? { success: false }))}`,
+  ),
+);
+
+function unfence(text: string): string {
+  return /^(`{3,})(?!`)[ \t]*(?:json[ \t]*)?\r?\n(.*)\n[ \t]*\1$/is.exec(text)?.[2]?.trim() ?? text;
+}
+
+// Of a repeated key JSON.parse keeps the last, so a second "findings" could erase the first.
+function checkStructure(json: string): void {
+  const open: Set<string>[] = [];
+  const enter = (): void => {
+    if (open.push(new Set()) > limits.depth) throw unreadable(`is nested over ${limits.depth} levels deep`);
+  };
+  const leave = (): void => void open.pop();
+  visit(json, {
+    onObjectBegin: enter,
+    onArrayBegin: enter,
+    onObjectEnd: leave,
+    onArrayEnd: leave,
+    onObjectProperty(key) {
+      if (open.at(-1)?.has(key)) throw unreadable(`repeats the key "${excerpt(key)}"`);
+      open.at(-1)?.add(key);
+    },
+  });
+}
+
+function closedObject(properties: Record<string, object>): object {
+  return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
+}
+
+function excerpt(text: string): string {
+  return printable(text.length > 200 ? `${text.slice(0, 200)}…` : text);
+}
+
+function unreadable(fault: string): GateError {
+  return unavailableError(`The reviewer's answer ${fault}`);
+}

@@ -1,0 +1,67 @@
+import * as v from 'valibot';
+import type { Reading } from './ask-program.js';
+import { readJson, type VendorCli } from './vendor-cli.js';
+
+const tokenCount = v.optional(v.number(), 0);
+const resultEvent = v.object({
+  type: v.literal('result'),
+  is_error: v.boolean(),
+  result: v.optional(v.string(), ''),
+  errors: v.optional(v.array(v.string()), []),
+  structured_output: v.optional(v.unknown()),
+  usage: v.optional(
+    v.object({
+      input_tokens: tokenCount,
+      cache_creation_input_tokens: tokenCount,
+      cache_read_input_tokens: tokenCount,
+      output_tokens: tokenCount,
+    }),
+  ),
+});
+
+// With `verbose` in the user's settings, the result is the last of a list of events.
+const output = v.pipe(
+  v.unknown(),
+  v.transform((value) => (Array.isArray(value) ? value.at(-1) : value)),
+  resultEvent,
+);
+
+export const claude: VendorCli = {
+  name: 'claude',
+  vendor: 'Anthropic',
+  package: '@anthropic-ai/claude-code',
+
+  call: ({ prompt, schema }) => ({
+    args: [
+      '--print',
+      '--output-format=json',
+      `--json-schema=${JSON.stringify(schema)}`,
+      '--tools=',
+      // No hooks, plugins or MCP servers. Unlike `--bare`, it keeps a subscription's login.
+      '--safe-mode',
+      '--setting-sources=user',
+      '--strict-mcp-config',
+      '--disable-slash-commands',
+      '--permission-mode=dontAsk',
+      '--no-session-persistence',
+      '--max-turns=8',
+    ],
+    input: prompt,
+    // An attachment is the file that an `@path` in the prompt names.
+    env: { CLAUDE_CODE_DISABLE_ATTACHMENTS: '1', CLAUDE_CODE_MAX_RETRIES: '2' },
+  }),
+
+  read({ stdout }): Reading {
+    const event = readJson(output, stdout);
+    if (!event) return { text: '' };
+    if (event.is_error) return { failure: event.result || event.errors.join('\n') };
+    const { structured_output: answer, usage } = event;
+    return {
+      text: answer === undefined ? event.result : JSON.stringify(answer),
+      tokens: usage && {
+        input: usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,
+        output: usage.output_tokens,
+      },
+    };
+  },
+};

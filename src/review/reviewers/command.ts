@@ -1,0 +1,23 @@
+import { askProgram } from './ask-program.js';
+import { findProgram } from './find-program.js';
+import type { Reviewer } from './reviewer.js';
+
+export interface CommandSetting {
+  command: string[];
+  timeout?: number;
+}
+
+/** The project's own program: the prompt on stdin, the answer on stdout. */
+export function commandReviewer({ command, timeout }: CommandSetting, env: NodeJS.ProcessEnv): Reviewer {
+  const [name = ''] = command;
+  return {
+    name,
+    vendor: undefined,
+    isInstalled: (cwd) => findProgram(name, cwd, env) !== undefined,
+    ask: ({ prompt, cwd, signal }) =>
+      askProgram(
+        { label: `The reviewer ${name}`, argv: command, cwd, env, input: prompt, timeout, signal },
+        ({ stdout }) => ({ text: stdout }),
+      ),
+  };
+}

@@ -1,0 +1,99 @@
+import { stripVTControlCharacters } from 'node:util';
+import { execa } from 'execa';
+import { type GateError, unavailableError } from '../../errors.js';
+import { printable, printableLines } from '../../text/printable.js';
+import { count } from '../../text/words.js';
+import { programEnvironment } from './environment.js';
+import { findProgram } from './find-program.js';
+import { type InputFile, openInputFile } from './input-file.js';
+import { superviseGroup } from './process-group.js';
+
+const defaultTimeout = 600;
+const longestTimer = 2 ** 31 - 1;
+const maxOutputMegabytes = 16;
+const maxReasonLength = 2000;
+
+export interface Program {
+  /** How messages start when they speak of it, such as "The formatter". */
+  label: string;
+  argv: string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  input?: string;
+  /** In seconds. */
+  timeout?: number;
+  signal?: AbortSignal;
+}
+
+export interface Outcome {
+  exitCode: number;
+  stdout: string;
+  stderr: string;
+  readAllInput: boolean;
+}
+
+/**
+ * Runs someone else's program, and leaves none of its children behind. Any exit code is an outcome;
+ * a program that is missing, stopped or killed is `unavailable`.
+ */
+export async function runProgram(program: Program): Promise<Outcome> {
+  const input = await openInputFile(program.input ?? '');
+  try {
+    return await run(program, input);
+  } finally {
+    input.close();
+  }
+}
+
+/** Says what went wrong with a program, followed by the end of its own words on the matter. */
+export function programFailure(summary: string, reason: string, remedy?: string): GateError {
+  const words = stripVTControlCharacters(reason).trim();
+  const end = words.length > maxReasonLength ? `…${words.slice(-maxReasonLength)}` : words;
+  return unavailableError(`${printable(summary)}${end ? `: ${printableLines(end)}` : '.'}`, remedy);
+}
+
+async function run(program: Program, input: InputFile): Promise<Outcome> {
+  const { label, cwd, env, signal, timeout = defaultTimeout } = program;
+  const [name = '', ...args] = program.argv;
+  const file = findProgram(name, cwd, env);
+  if (!file) throw programFailure(`${label} is not installed`, `no executable "${name}" was found.`);
+  if (signal?.aborted) throw programFailure(`${label} was stopped`, '');
+
+  const child = execa(file, args, {
+    cwd,
+    env: programEnvironment(env),
+    extendEnv: false,
+    // execa takes any descriptor, though its types list only the first few.
+    stdin: input.descriptor as 0,
+    detached: true,
+    reject: false,
+    stripFinalNewline: false,
+    maxBuffer: maxOutputMegabytes * 1e6,
+  });
+  const endGroup = child.pid === undefined ? () => {} : superviseGroup(child.pid);
+  let stopped: string | undefined;
+  const stop = (why: string): void => {
+    stopped ??= why;
+    endGroup();
+    // A child that left the group may hold these open.
+    child.stdout.destroy();
+    child.stderr.destroy();
+  };
+  const abort = (): void => stop('was stopped');
+  const timer = setTimeout(
+    () => stop(`did not finish within ${count(timeout, 'second')}`),
+    Math.min(timeout * 1000, longestTimer),
+  );
+  signal?.addEventListener('abort', abort);
+  child.once('exit', endGroup);
+  const result = await child;
+  clearTimeout(timer);
+  signal?.removeEventListener('abort', abort);
+
+  const { exitCode, stdout = '', stderr = '' } = result;
+  if (result.isMaxBuffer) throw programFailure(`${label} printed over ${maxOutputMegabytes} MB`, '');
+  if (stopped) throw programFailure(`${label} ${stopped}`, stderr);
+  if (result.signal) throw programFailure(`${label} was killed by ${result.signal}`, stderr);
+  if (exitCode === undefined) throw programFailure(`${label} could not start`, result.originalMessage ?? '');
+  return { exitCode, stdout, stderr, readAllInput: input.wasReadToEnd() };
+}
