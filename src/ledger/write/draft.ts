@@ -1,0 +1,107 @@
+import { unavailableError } from '../../errors.js';
+import { checkSize } from '../limits.js';
+import { type Block, fieldValues, firstById, lastFilledLine } from '../read/blocks.js';
+import { type Status, statusOf } from '../read/entry.js';
+import { findWarnings, highestNumber, type Outline, parseOutline } from '../read/parse.js';
+import { isBlank, oneLine } from '../text.js';
+import { type Line, line } from './line.js';
+import { Patch } from './patch.js';
+import { Twins } from './twins.js';
+import type { NewEntry } from './validate.js';
+
+export interface Appended {
+  /** The new entry's id, or that of the twin which made it needless. */
+  id: string;
+  added: boolean;
+}
+
+export interface Decision {
+  label: string;
+  detail?: string;
+}
+
+/** The operations on a ledger's text, in memory. Dates, statuses and severities arrive validated. */
+export class Draft {
+  private readonly patch: Patch;
+  private readonly blocks: Map<string, Block>;
+  private readonly statuses = new Map<string, Status>();
+  private readonly twins = new Twins();
+  private highest: bigint;
+
+  constructor(private readonly original: string) {
+    const outline = parseOutline(original);
+    this.patch = new Patch(outline);
+    this.blocks = firstById(outline.blocks);
+    this.highest = highestNumber(outline);
+    for (const [id, block] of this.blocks) {
+      this.statuses.set(id, statusOf(block));
+      this.twins.add(id, fieldValues(block, 'origin'), fieldValues(block, 'source_spec'));
+    }
+  }
+
+  /** Adds an entry, unless it has a twin with one of the `blocking` statuses. */
+  append(entry: NewEntry, blocking: Status[]): Appended {
+    const twin = this.twins
+      .find(entry.origin, entry.sourceSpec)
+      .find((id) => blocking.some((status) => status === this.statuses.get(id)));
+    if (twin) return { id: twin, added: false };
+
+    const id = `DW-${++this.highest}`;
+    this.patch.append(renderEntry(id, entry));
+    this.statuses.set(id, entry.status?.startsWith('done') ? 'done' : 'open');
+    this.twins.add(id, [oneLine(entry.origin)], [oneLine(entry.sourceSpec)]);
+    return { id, added: true };
+  }
+
+  markDone(id: string, date: string, note: string): boolean {
+    const statusLine = this.blocks.get(id)?.statusLine;
+    if (!statusLine || this.statuses.get(id) !== 'open') return false;
+    this.patch.replace(statusLine, line`status: done ${date}`);
+    this.patch.insertUnder(statusLine, line`resolution: ${note}`);
+    this.statuses.set(id, 'done');
+    return true;
+  }
+
+  decide(id: string, date: string, { label, detail = '' }: Decision): boolean {
+    const block = this.blocks.get(id);
+    if (!block) return false;
+    this.patch.insertUnder(
+      block.statusLine ?? lastFilledLine(block),
+      oneLine(detail) ? line`decision: ${date} ${label} — ${detail}` : line`decision: ${date} ${label}`,
+    );
+    return true;
+  }
+
+  /** The new text, checked by reading it back, or nothing if there is no change. */
+  finish(): { text: string; warnings: string[] } | undefined {
+    const text = this.patch.apply();
+    if (text === this.original) return undefined;
+    checkSize(Buffer.byteLength(text));
+    const outline = parseOutline(text);
+    checkReadBack(outline, this.statuses);
+    return { text, warnings: findWarnings(outline) };
+  }
+}
+
+function renderEntry(id: string, entry: NewEntry): Line[] {
+  const { title, origin, sourceSpec, reason, severity, location = '', status = 'open' } = entry;
+  return [
+    line`### ${id}: ${isBlank(title) ? `(untitled ${id})` : title}`,
+    line`origin: ${origin}`,
+    line`location: ${isBlank(location) ? 'n/a' : location}`,
+    line`source_spec: \`${sourceSpec}\``,
+    ...(severity ? [line`severity: ${severity}`] : []),
+    line`reason: ${reason}`,
+    line`status: ${status}`,
+  ];
+}
+
+function checkReadBack({ blocks }: Outline, intended: Map<string, Status>): void {
+  const found = firstById(blocks);
+  for (const [id, status] of intended) {
+    const block = found.get(id);
+    if (!block || statusOf(block) !== status) {
+      throw unavailableError(`${id} would not read back as ${status}, so the ledger was left as it was.`);
+    }
+  }
+}

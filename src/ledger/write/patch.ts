@@ -1,0 +1,43 @@
+import type { SourceLine } from '../read/lines.js';
+import type { Outline } from '../read/parse.js';
+import { isBlank } from '../text.js';
+import type { Line } from './line.js';
+
+/** Changes to a ledger's lines, gathered so that any number of them costs one pass over the text. */
+export class Patch {
+  private readonly replaced = new Map<SourceLine, Line>();
+  private readonly inserted = new Map<SourceLine, Line[]>();
+  private readonly appended: Line[][] = [];
+
+  constructor(private readonly outline: Outline) {}
+
+  replace(target: SourceLine, text: Line): void {
+    this.replaced.set(target, text);
+  }
+
+  /** Puts a line right under `target`, above any that were put there before. */
+  insertUnder(target: SourceLine, text: Line): void {
+    this.inserted.set(target, [text, ...(this.inserted.get(target) ?? [])]);
+  }
+
+  /** Adds lines at the end of the file, after a blank line. */
+  append(paragraph: Line[]): void {
+    this.appended.push(paragraph);
+  }
+
+  apply(): string {
+    const { byteOrderMark, lines } = this.outline;
+    const newline = lines.findLast(({ end }) => end)?.end ?? '\n';
+    const body = lines.map((source) => {
+      const texts = [this.replaced.get(source) ?? source.text, ...(this.inserted.get(source) ?? [])];
+      return texts.join(source.end || newline) + source.end;
+    });
+    const paragraphs = this.appended.map((paragraph) => paragraph.join(newline) + newline).join(newline);
+    const gap = paragraphs && newline.repeat(missingNewlines(lines.at(-1)));
+    return byteOrderMark + body.join('') + gap + paragraphs;
+  }
+}
+
+function missingNewlines(last: SourceLine | undefined): number {
+  return last ? Number(!last.end) + Number(!isBlank(last.text)) : 0;
+}
