@@ -19,3 +19,37 @@ test.each(Object.keys(clients))('%s runs a scripted command, in a shell that nam
   expect(model.requests.at(-1)).toContain('4242');
   expect(callingAgent(JSON.parse(sandbox.read('env.json')))).toBe(name);
 });
+
+const mcpServer = `
+require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
+  const { id, method, params } = JSON.parse(line);
+  const result = {
+    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'sums', version: '1' } },
+    'tools/list': { tools: [{ name: 'twice', description: 'Doubles', annotations: { readOnlyHint: true }, inputSchema: { type: 'object', properties: { n: { type: 'number' } } } }] },
+    'tools/call': { content: [{ type: 'text', text: 'twice is ' + params?.arguments?.n * 2 }] },
+  }[method];
+  const reply = result ? { result } : { error: { code: -32601, message: 'Unknown method' } };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...reply }));
+});`;
+
+test.each(Object.keys(clients))('%s calls a scripted MCP tool', async (name) => {
+  const sandbox = new Sandbox();
+  sandbox.write('server.cjs', mcpServer);
+  const sums = { command: 'node', args: [sandbox.path('server.cjs')] };
+  sandbox.run('git init -q repo');
+  sandbox.cwd = sandbox.path('repo');
+  const settings = {
+    claude: { permissions: { allow: ['mcp__sums__twice'] } },
+    codex: { mcp_servers: { sums: { ...sums, required: true } } },
+    gemini: { mcpServers: { sums } },
+    opencode: { mcp: { sums: { type: 'local', command: [sums.command, ...sums.args] } } },
+  };
+  const model = await setUpClient(sandbox, name, settings[name]);
+  sandbox.write('../home/.claude.json', JSON.stringify({ mcpServers: { sums } }));
+  sandbox.write('../home/.copilot/mcp-config.json', JSON.stringify({ mcpServers: { sums } }));
+  model.script(clients[name].mcpCall('sums', 'twice', { n: 21 }), { text: 'All done.' });
+
+  await tryAsync(sandbox, clients[name].agent);
+
+  expect(model.requests.at(-1).includes('twice is 42')).toBe(true);
+});

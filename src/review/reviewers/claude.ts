@@ -46,9 +46,15 @@ export const claude: VendorCli = {
       '--no-session-persistence',
       '--max-turns=8',
     ],
-    input: prompt,
-    // An attachment is the file that an `@path` in the prompt names.
-    env: { CLAUDE_CODE_DISABLE_ATTACHMENTS: '1', CLAUDE_CODE_MAX_RETRIES: '2' },
+    // An input that starts with a slash is taken for a command.
+    input: `Answer the request below.\n\n${prompt}`,
+    env: {
+      // An attachment is the file that an `@path` in the prompt names.
+      CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
+      CLAUDE_CODE_MAX_RETRIES: '2',
+      // A prompt that is too long has to fail: a review of its summary is no review.
+      DISABLE_COMPACT: '1',
+    },
   }),
 
   read({ stdout }): Reading {

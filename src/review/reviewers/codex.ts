@@ -1,5 +1,11 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { parse as parseToml } from 'smol-toml';
 import * as v from 'valibot';
+import { toGateError } from '../../errors.js';
 import type { Reading } from './ask-program.js';
+import { homeFolder } from './environment.js';
+import { programFailure } from './run-program.js';
 import { readJson, type VendorCli } from './vendor-cli.js';
 
 const event = v.variant('type', [
@@ -14,12 +20,28 @@ const event = v.variant('type', [
   v.object({ type: v.literal('turn.failed'), error: v.object({ message: v.string() }) }),
 ]);
 
+// The read-only sandbox can read the whole disk, so each tool that reaches past the prompt goes too.
+// They are turned off as settings, because `--disable` refuses a name that its version does not know.
+const featuresOff = `apps browser_use computer_use goals hooks image_generation memories multi_agent
+  multi_agent_v2 plugins shell_snapshot shell_tool sleep_tool tool_suggest unbounded_connection_retries
+  unified_exec view_image`.split(/\s+/);
+
+const settings = [
+  ...featuresOff.map((feature) => `features.${feature}=false`),
+  'agents.enabled=false',
+  'approval_policy="never"',
+  'notify=[]',
+  'project_doc_max_bytes=0',
+  'skills.include_instructions=false',
+  'web_search="disabled"',
+];
+
 export const codex: VendorCli = {
   name: 'codex',
   vendor: 'OpenAI',
   package: '@openai/codex',
 
-  call: ({ prompt, schema }) => ({
+  call: ({ prompt, schema }, env) => ({
     args: [
       'exec',
       '--json',
@@ -27,8 +49,7 @@ export const codex: VendorCli = {
       '--sandbox=read-only',
       '--ephemeral',
       '--skip-git-repo-check',
-      '--disable=hooks',
-      '--disable=shell_tool',
+      ...[...settings, mcpServersOff(env)].map((setting) => `--config=${setting}`),
     ],
     input: prompt,
     files: { 'schema.json': JSON.stringify(schema) },
@@ -46,3 +67,23 @@ export const codex: VendorCli = {
     };
   },
 };
+
+/** MCP servers run outside the sandbox, and can only be turned off one by one. */
+function mcpServersOff(env: NodeJS.ProcessEnv): string {
+  const names = ['/etc/codex', env.CODEX_HOME || path.join(homeFolder(env), '.codex')]
+    .map((folder) => path.join(folder, 'config.toml'))
+    .filter((file) => fs.existsSync(file))
+    .flatMap(mcpServersIn);
+  return `mcp_servers={${[...new Set(names)].map((name) => `${JSON.stringify(name)}={enabled=false}`)}}`;
+}
+
+function mcpServersIn(file: string): string[] {
+  try {
+    return Object.keys(parseToml(new TextDecoder().decode(fs.readFileSync(file))).mcp_servers ?? {});
+  } catch (error) {
+    throw programFailure(
+      `Cannot read Codex's settings in ${file}`,
+      toGateError(error).message.split('\n')[0] ?? '',
+    );
+  }
+}

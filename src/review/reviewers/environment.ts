@@ -1,3 +1,5 @@
+import os from 'node:os';
+
 // What `git rev-parse --local-env-vars` lists, less the variables that only carry settings.
 const repositoryVariables = new Set([
   'GIT_ALTERNATE_OBJECT_DIRECTORIES',
@@ -26,4 +28,8 @@ export function programEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
     ...(certificates ? { NODE_EXTRA_CA_CERTS: certificates } : {}),
     ...Object.fromEntries(Object.entries(rest).filter(([name]) => !repositoryVariables.has(name))),
   };
+}
+
+export function homeFolder(env: NodeJS.ProcessEnv): string {
+  return env.HOME || os.homedir();
 }

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import os from 'node:os';
 
 const interruptions = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
@@ -16,10 +17,27 @@ export function superviseGroup(leader: number): () => void {
 function endGroup(leader: number): void {
   if (!groups.delete(leader)) return;
   if (groups.size === 0) listen('off');
+  // A child may have started a group of its own, as `timeout` does.
+  const descendants = send(leader, 'SIGSTOP') ? descendantsOf(leader) : [];
+  for (const pid of [-leader, ...descendants]) send(pid, 'SIGKILL');
+}
+
+function descendantsOf(ancestor: number): number[] {
+  const { stdout } = spawnSync('ps', ['-A', '-o', 'pid=', '-o', 'ppid='], { encoding: 'utf8' });
+  const processes = [...(stdout ?? '').matchAll(/(\d+) +(\d+)/g)];
+  const family = new Set([ancestor]);
+  for (const member of family) {
+    for (const [, pid, parent] of processes) if (Number(parent) === member) family.add(Number(pid));
+  }
+  return [...family];
+}
+
+/** False if the process is gone. */
+function send(pid: number, signal: NodeJS.Signals): boolean {
   try {
-    process.kill(-leader, 'SIGKILL');
+    return process.kill(pid, signal);
   } catch {
-    // Nothing of the group is left.
+    return false;
   }
 }
 

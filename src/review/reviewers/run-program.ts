@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { execa } from 'execa';
+import { execa, type ResultPromise } from 'execa';
 import { type GateError, unavailableError } from '../../errors.js';
 import { printable, printableLines } from '../../text/printable.js';
 import { count } from '../../text/words.js';
@@ -53,7 +53,7 @@ export function programFailure(summary: string, reason: string, remedy?: string)
 }
 
 async function run(program: Program, input: InputFile): Promise<Outcome> {
-  const { label, cwd, env, signal, timeout = defaultTimeout } = program;
+  const { label, cwd, env, signal } = program;
   const [name = '', ...args] = program.argv;
   const file = findProgram(name, cwd, env);
   if (!file) throw programFailure(`${label} is not installed`, `no executable "${name}" was found.`);
@@ -68,32 +68,47 @@ async function run(program: Program, input: InputFile): Promise<Outcome> {
     detached: true,
     reject: false,
     stripFinalNewline: false,
-    maxBuffer: maxOutputMegabytes * 1e6,
   });
-  const endGroup = child.pid === undefined ? () => {} : superviseGroup(child.pid);
-  let stopped: string | undefined;
-  const stop = (why: string): void => {
-    stopped ??= why;
-    endGroup();
-    // A child that left the group may hold these open.
-    child.stdout.destroy();
-    child.stderr.destroy();
-  };
-  const abort = (): void => stop('was stopped');
-  const timer = setTimeout(
-    () => stop(`did not finish within ${count(timeout, 'second')}`),
-    Math.min(timeout * 1000, longestTimer),
-  );
-  signal?.addEventListener('abort', abort);
-  child.once('exit', endGroup);
+  const stopped = await watch(child, program);
   const result = await child;
-  clearTimeout(timer);
-  signal?.removeEventListener('abort', abort);
-
   const { exitCode, stdout = '', stderr = '' } = result;
-  if (result.isMaxBuffer) throw programFailure(`${label} printed over ${maxOutputMegabytes} MB`, '');
   if (stopped) throw programFailure(`${label} ${stopped}`, stderr);
   if (result.signal) throw programFailure(`${label} was killed by ${result.signal}`, stderr);
   if (exitCode === undefined) throw programFailure(`${label} could not start`, result.originalMessage ?? '');
   return { exitCode, stdout, stderr, readAllInput: input.wasReadToEnd() };
+}
+
+/** Waits for a program to end. If it had to be stopped, says why. */
+async function watch(child: ResultPromise, program: Program): Promise<string | undefined> {
+  const { signal, timeout = defaultTimeout } = program;
+  if (child.pid === undefined) return undefined;
+  const endGroup = superviseGroup(child.pid);
+  child.once('exit', endGroup);
+
+  const streams = [child.stdout, child.stderr];
+  let stopped: string | undefined;
+  const stop = (why: string): void => {
+    stopped ??= why;
+    endGroup();
+    // A child that got away may hold these open.
+    for (const stream of streams) stream?.destroy();
+  };
+
+  // execa's own limit only closes the stream, and then waits for a program that may not care.
+  let printed = 0;
+  for (const stream of streams) {
+    stream?.on('data', (chunk: Buffer) => {
+      printed += chunk.length;
+      if (printed > maxOutputMegabytes * 1e6) stop(`printed over ${maxOutputMegabytes} MB`);
+    });
+  }
+  const delay = Math.min(timeout * 1000, longestTimer);
+  const timer = setTimeout(stop, delay, `did not finish within ${count(timeout, 'second')}`);
+  const abort = (): void => stop('was stopped');
+  signal?.addEventListener('abort', abort);
+
+  await child;
+  clearTimeout(timer);
+  signal?.removeEventListener('abort', abort);
+  return stopped;
 }

@@ -1,11 +1,9 @@
-import fs from 'node:fs';
-import path from 'node:path';
-import { setGracefulCleanup, withDir } from 'tmp-promise';
 import * as v from 'valibot';
 import { askProgram, type Reading } from './ask-program.js';
 import { findProgram } from './find-program.js';
 import type { Reply, Request, Reviewer } from './reviewer.js';
 import { type Outcome, programFailure } from './run-program.js';
+import { workingFolder } from './working-folder.js';
 
 /** How to call one vendor's program with no tools, hooks or attachments, and how to read its output. */
 export interface VendorCli {
@@ -13,7 +11,7 @@ export interface VendorCli {
   vendor: string;
   /** The npm package that installs it. */
   package: string;
-  call(request: Request): Call;
+  call(request: Request, env: NodeJS.ProcessEnv): Call;
   read(outcome: Outcome): Reading;
 }
 
@@ -30,15 +28,15 @@ export interface VendorOptions {
   timeout?: number;
 }
 
-/** Runs in a scratch folder, so that it finds neither the project's files nor its agent settings. */
+/** Runs outside the repository, so that it finds neither the project's files nor its agent settings. */
 export function vendorReviewer(cli: VendorCli, options: VendorOptions, env: NodeJS.ProcessEnv): Reviewer {
   const label = `The reviewer ${cli.name}`;
 
-  async function askIn(folder: string, request: Request): Promise<Reply> {
+  async function ask(request: Request): Promise<Reply> {
     const file = findProgram(cli.name, request.cwd, env);
     if (!file) throw programFailure(`${label} is not installed`, '', `Run: npm install -g ${cli.package}`);
-    const call = cli.call(request);
-    writeFiles(folder, call.files ?? {});
+    const call = cli.call(request, env);
+    const folder = await workingFolder(cli.name, call.files ?? {}, env);
     const program = {
       label,
       argv: [file, ...call.args, ...(options.model ? [`--model=${options.model}`] : [])],
@@ -55,10 +53,7 @@ export function vendorReviewer(cli: VendorCli, options: VendorOptions, env: Node
     name: cli.name,
     vendor: cli.vendor,
     isInstalled: (cwd) => findProgram(cli.name, cwd, env) !== undefined,
-    ask(request): Promise<Reply> {
-      setGracefulCleanup();
-      return withDir(({ path }) => askIn(path, request), { prefix: 'review-gate', unsafeCleanup: true });
-    },
+    ask,
   };
 }
 
@@ -69,12 +64,4 @@ export function readJson<Shape extends v.GenericSchema>(
 ): v.InferOutput<Shape> | undefined {
   const result = v.safeParse(v.pipe(v.string(), v.parseJson(), shape), text);
   return result.success ? result.output : undefined;
-}
-
-function writeFiles(folder: string, files: Record<string, string>): void {
-  for (const [name, content] of Object.entries(files)) {
-    const file = path.join(folder, name);
-    fs.mkdirSync(path.dirname(file), { recursive: true });
-    fs.writeFileSync(file, content);
-  }
 }

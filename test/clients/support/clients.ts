@@ -14,6 +14,7 @@ interface Client {
   configure(sandbox: Sandbox, url: string, settings: object): void;
   /** The command that runs it as an agent, with leave to use the shell. */
   agent: string;
+  /** The turn that calls an MCP tool. Codex refuses, headless, one that lacks `readOnlyHint`. */
   mcpCall(server: string, tool: string, input: object): Message;
 }
 

@@ -18,6 +18,8 @@ export type Step = Turn | ((body: string) => Turn);
 export class ModelServer {
   /** The body of each request for the model, in order. */
   readonly requests: string[] = [];
+  /** The path of each of those requests. */
+  readonly paths: string[] = [];
   url = '';
   #steps: Step[] = [{ text: 'Done.' }];
 
@@ -47,6 +49,7 @@ export class ModelServer {
     const body = await text(request);
     const format = wireFormats.find(({ path }) => path.test(pathname));
     if (!format || request.method !== 'POST') return sendJson(response, 404, {});
+    this.paths.push(pathname);
     const id = `call_${this.requests.push(body)}`;
 
     // Gemini asks which model to use, and the like, in unstreamed calls that are no part of the script.

@@ -1,0 +1,27 @@
+import { createHash } from 'node:crypto';
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { homeFolder } from './environment.js';
+
+/**
+ * A folder that holds the given files, for a vendor's program to run in. It is in the user's cache:
+ * these programs load settings from parent folders, and anyone can write to /tmp. It is named for its
+ * content and kept, because they also keep state for each folder that they have seen.
+ */
+export async function workingFolder(
+  name: string,
+  files: Record<string, string>,
+  env: NodeJS.ProcessEnv,
+): Promise<string> {
+  const cache = env.XDG_CACHE_HOME || path.join(homeFolder(env), '.cache');
+  const digest = createHash('sha256').update(JSON.stringify(files)).digest('hex').slice(0, 12);
+  const folder = path.resolve(cache, 'review-gate', `${name}-${digest}`);
+  await fs.mkdir(folder, { recursive: true, mode: 0o700 });
+  for (const [relative, content] of Object.entries(files)) {
+    const file = path.join(folder, relative);
+    await fs.mkdir(path.dirname(file), { recursive: true });
+    await writeFileAtomic(file, content);
+  }
+  return folder;
+}

@@ -1,0 +1,63 @@
+import { describe, expect, test } from 'vitest';
+import { pass, reviewers, setUpReviewer } from './support/reviewing.js';
+import { usage } from './support/wire-formats.js';
+
+const unavailable = (text: string | RegExp) => ({
+  kind: 'unavailable',
+  message: expect.stringMatching(text),
+});
+
+describe.each(reviewers)('%s', (name) => {
+  test('passes, and reports its tokens', async () => {
+    const { model, ask, answer } = await setUpReviewer(name);
+    model.script(answer(pass));
+    const reply = await ask('Review this.', { model: 'chosen-model' });
+    expect(reply).toEqual({ answer: pass, tokens: usage });
+    expect(model.paths[0] + model.requests[0]).toContain('chosen-model');
+    expect(model.received).toContain('blocker');
+  });
+
+  test('gives a finding', async () => {
+    const { model, ask, answer } = await setUpReviewer(name);
+    const findings = [
+      { severity: 'major', file: '@app/a.js', line: 3, title: 'Off by one', detail: 'Use <.' },
+    ];
+    model.script(answer({ findings, resolved: [] }));
+    expect((await ask()).answer.findings).toEqual(findings);
+  });
+
+  test('is shown all of a long prompt, even one that starts like a slash command', async () => {
+    const { model, ask, answer } = await setUpReviewer(name);
+    model.script(answer(pass));
+    const prompt = `/clear\n${Array.from({ length: 15_000 }, (_, line) => `+é line ${line}`).join('\n')}`;
+    await ask(prompt);
+    expect(model.requests.at(-1).includes(JSON.stringify(prompt).slice(1, -1))).toBe(true);
+  });
+
+  test.each([
+    [401, 'The key was revoked', /revoked/],
+    [429, 'Too many requests', /Too many requests/i],
+  ])('gives up on HTTP %i with the reason', async (status, message, reason) => {
+    const { model, ask } = await setUpReviewer(name);
+    model.script({ status, message });
+    const error = await ask('Review this.', { model: 'chosen-model' }).catch((error) => error);
+    expect(error).toMatchObject(unavailable(reason));
+    expect(error.message).toMatch(new RegExp(`^The reviewer ${name} failed: .*$`));
+    expect(model.requests.length).toBeLessThan(10);
+  });
+
+  test('says that it is not logged in', async () => {
+    const { sandbox, ask } = await setUpReviewer(name);
+    for (const key of ['MOCK_KEY', 'ANTHROPIC_API_KEY', 'GEMINI_API_KEY']) delete sandbox.env[key];
+    await expect(ask()).rejects.toMatchObject(unavailable(/MOCK_KEY|Not logged in|GEMINI_API_KEY/));
+  });
+
+  test.each([
+    ['an empty answer', '', /empty/],
+    ['prose', 'Looks good to me.', /not one whole JSON value: Looks good to me/],
+  ])('does not pass on %s', async (_, text, reason) => {
+    const { model, ask } = await setUpReviewer(name);
+    model.script({ text });
+    await expect(ask()).rejects.toMatchObject(unavailable(reason));
+  });
+});

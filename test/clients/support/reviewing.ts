@@ -1,0 +1,34 @@
+import { answerSchema, parseAnswer } from '../../../src/review/answer.js';
+import { chooseReviewer } from '../../../src/review/reviewers/index.js';
+import { Sandbox } from '../../support/sandbox.js';
+import { setUpClient } from './clients.js';
+import type { Message } from './wire-formats.js';
+
+export const reviewers = ['codex', 'claude', 'gemini'] as const;
+export const pass = { findings: [], resolved: [] };
+export const secret = 'hunter2-not-for-vendors';
+
+type Name = (typeof reviewers)[number];
+
+/** A repository with an ignored secret, and a real reviewer that has the user's `settings`. */
+export async function setUpReviewer(name: Name, settings = (_: Sandbox) => ({})) {
+  const sandbox = new Sandbox();
+  sandbox.run('git init -q repo');
+  sandbox.cwd = sandbox.path('repo');
+  sandbox.write('.gitignore', '.env\n');
+  sandbox.write('.env', `KEY=${secret}\n`);
+  const model = await setUpClient(sandbox, name, settings(sandbox));
+
+  async function ask(prompt = 'Review this.', options = {}) {
+    const reviewer = chooseReviewer({ use: name, timeout: 100, ...options }, sandbox.env);
+    const { text, tokens } = await reviewer.ask({ prompt, schema: answerSchema, cwd: sandbox.cwd });
+    return { answer: parseAnswer(text), tokens };
+  }
+
+  /** The turn in which this reviewer's model gives its answer. */
+  function answer(value: object): Message {
+    return name === 'claude' ? { tool: 'StructuredOutput', input: value } : { text: JSON.stringify(value) };
+  }
+
+  return { sandbox, model, ask, answer };
+}
