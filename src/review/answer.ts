@@ -70,6 +70,11 @@ export function parseAnswerJson(text: string): unknown {
 const text = v.string('must be text');
 const severityFault = `must be one of ${severities.join(', ')}`;
 const lineFault = 'must be a line number';
+const lineNumber = v.pipe(
+  v.union([v.number(), v.string()], lineFault),
+  v.check((line) => /^\d{1,10}$/.test(String(line)), lineFault),
+  v.transform(Number),
+);
 
 const finding = v.object(
   {
@@ -80,7 +85,7 @@ const finding = v.object(
       v.picklist(severities, severityFault),
     ),
     file: v.nullish(text),
-    line: v.nullish(v.pipe(v.number(lineFault), v.safeInteger(lineFault), v.minValue(0, lineFault))),
+    line: v.nullish(lineNumber),
     title: v.pipe(text, v.trim(), v.nonEmpty('is empty')),
     detail: v.nullish(text, ''),
   },

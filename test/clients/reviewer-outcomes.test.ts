@@ -46,6 +46,13 @@ describe.each(reviewers)('%s', (name) => {
     expect(model.requests.length).toBeLessThan(10);
   });
 
+  test('is not asked again with less when the prompt is too long', async () => {
+    const { model, ask, answer } = await setUpReviewer(name);
+    const tooLong = { status: 400, message: 'prompt is too long: 2000000 tokens > 1000000 maximum' };
+    model.script((body) => (body.includes('+the long diff') ? tooLong : answer(pass)));
+    await expect(ask('+the long diff')).rejects.toMatchObject(unavailable(/too long/));
+  });
+
   test('says that it is not logged in', async () => {
     const { sandbox, ask } = await setUpReviewer(name);
     for (const key of ['MOCK_KEY', 'ANTHROPIC_API_KEY', 'GEMINI_API_KEY']) delete sandbox.env[key];

@@ -26,6 +26,7 @@ test.each([
   ['in a fence with no tag', fenced(json, '')],
   ['in a fence with CRLF and an upper-case tag', fenced(json, 'JSON').replaceAll('\n', '\r\n')],
   ['with other case in a severity', json.replace('major', ' Major')],
+  ['with a line number as text', json.replace(': 3,', ': "3",')],
   ['with keys of its own', JSON.stringify({ ...answer, summary: 'One fault', error: null })],
 ])('reads an answer %s', (_, text) => {
   expect(parseAnswer(text)).toStrictEqual(answer);

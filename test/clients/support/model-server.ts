@@ -6,7 +6,7 @@ import { onTestFinished } from 'vitest';
 import { chatCompletions, type Message, type WireFormat, wireFormats } from './wire-formats.js';
 
 /** What the model does on one request: text, a tool call, a shell command, or an HTTP error. */
-export type Turn = Message | { shell: string } | { status: number; message: string };
+type Turn = Message | { shell: string } | { status: number; message: string };
 
 /** A turn, or a function that picks one from the body of the request. */
 export type Step = Turn | ((body: string) => Turn);
