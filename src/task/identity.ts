@@ -1,0 +1,53 @@
+import { usageError } from '../errors.js';
+import { printable } from '../text/printable.js';
+import { formatIssue, issueOfBranch, noIssue, normaliseIssue } from './issue.js';
+import { type Circumstances, recallIssue } from './memory.js';
+import { detachedName, lastDeparture } from './reflog.js';
+import { type Environment, type TaskRepository, workingBranch } from './repository.js';
+
+/** What some work is for: its issue, or with no issue its branch. */
+export interface Identity {
+  /** Digits, or `none`. */
+  issue: string;
+  branch?: string | undefined;
+}
+
+/** The issue comes from `task start`, else from `GITHUB_ISSUE`, else from the name of the branch. */
+export function currentIdentity(repository: TaskRepository, environment: Environment): Identity {
+  const now = currentCircumstances(repository, environment);
+  const issue =
+    recallIssue(repository, now) ??
+    (now.variable === undefined
+      ? issueOfBranch(workingBranch(repository) ?? '')
+      : requireIssue(now.variable, 'GITHUB_ISSUE'));
+  return { issue, branch: now.branch };
+}
+
+export function currentCircumstances(repository: TaskRepository, environment: Environment): Circumstances {
+  const variable = environment.GITHUB_ISSUE?.trim() || undefined;
+  const branch = workingBranch(repository);
+  return {
+    // Spelled as the task file spells it, so that the two compare.
+    branch: printable(branch ?? detachedName(repository, environment)).trim(),
+    departure: branch && lastDeparture(repository, environment, branch),
+    variable: variable && (normaliseIssue(variable) ?? variable),
+  };
+}
+
+export function requireIssue(value: string, source: string): string {
+  const issue = normaliseIssue(value);
+  if (issue !== undefined) return issue;
+  throw usageError(
+    `${source} is "${printable(value)}", which is not an issue number.`,
+    'Give a number such as 232, or "none".',
+  );
+}
+
+export function isSameWork(written: Identity, current: Identity): boolean {
+  return written.issue === current.issue && (written.issue !== noIssue || written.branch === current.branch);
+}
+
+export function describeIdentity({ issue, branch }: Identity): string {
+  if (issue !== noIssue) return `issue ${formatIssue(issue)}`;
+  return `${branch ? `branch ${printable(branch)}` : 'an unnamed branch'} with no issue`;
+}
