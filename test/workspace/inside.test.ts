@@ -40,6 +40,7 @@ test.each([
   ['.claude/commands/a.md', 'a.md', 'is unusable'],
   ['.git', 'generated-1.md', 'is unusable'],
   ['to-git/a.md', 'a.md', 'is unusable'],
+  ['.cursor/a.md', 'a.md', 'is unusable'],
   ['nul/a.md', 'a.md', 'is unusable'],
   ['Com1.tar.md', 'generated-1.md', 'is unusable'],
   ['.../a.md', 'a.md', 'is unusable'],
@@ -57,6 +58,7 @@ test.each([
   box.write('.git/HEAD', '');
   box.write('file', '');
   box.link('to-git', '.git');
+  box.link('.cursor', '.');
   box.link('to-out', '../out');
   box.link('dangling', '../out/missing');
   const before = box.list();
