@@ -16,15 +16,6 @@ export const maxTaskFileKiB = 256;
 /** `unreadable` completes the sentence "The file is malformed: …". */
 export type StoredTaskFile = { text: string } | { unreadable: string };
 
-export function hasTaskFile({ top }: TaskRepository): boolean {
-  try {
-    return fs.lstatSync(path.join(top, taskFilePath), { throwIfNoEntry: false }) !== undefined;
-  } catch (error) {
-    if (errorCode(error) === 'ENOTDIR') return false;
-    throw error;
-  }
-}
-
 /** Undefined when there is no task file. */
 export function readTaskFile(repository: TaskRepository): StoredTaskFile | undefined {
   if (!hasTaskFile(repository)) return undefined;
@@ -71,6 +62,15 @@ export function moveTaskFileAside(repository: TaskRepository): string | undefine
     fs.rmdirSync(folder);
     // Another process moved it first.
     if (errorCode(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}
+
+function hasTaskFile({ top }: TaskRepository): boolean {
+  try {
+    return fs.lstatSync(path.join(top, taskFilePath), { throwIfNoEntry: false }) !== undefined;
+  } catch (error) {
+    if (errorCode(error) === 'ENOTDIR') return false;
     throw error;
   }
 }
