@@ -21,7 +21,7 @@ interface Bullet {
 const doneWords = '(?:DONE|RESOLVED|CLOSED|VERIFIED|DOCUMENTED|FIXED)';
 const doneWord = new RegExp(String.raw`\b${doneWords}\b`);
 const doneBullet = new RegExp(String.raw`^(?:~~.+~~|${doneWords}\b)`);
-const doneHeading = new RegExp(String.raw`^#+ ~~.+~~|[-–—] ?${doneWords}$|\(DONE\b[^()]*\)$`);
+const doneHeading = new RegExp(String.raw`^#+ ~~.+~~|(?: -+|[–—]) ?${doneWords}$|\(DONE\b[^()]*\)$`);
 const boldOrBracketed = /\*\*[^*]+\*\*|\[[^[\]]+\]/g;
 const leadingToken = /^(\*\*)?([^ :*–—]+)(\*\*)?(?::(?![^ *])| ?[–—]| - )(\*\*(?= ))? ?/;
 

@@ -54,6 +54,7 @@ test.each([
     '# Old — DONE',
     '#### Old — DONE',
     '## Old — done',
+    '## NOT-FIXED',
     '## Old — DONE soon',
     '## ~~Old~~\n### New',
     '## ~~Old~~\n# New',

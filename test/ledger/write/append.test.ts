@@ -26,7 +26,7 @@ test.each([
   ['a\nb\r', '\r', '\r'],
 ])('after %j come %j and the entry', async (before, gap, newline) => {
   const { file, options, text } = scratchLedger(before);
-  await appendEntry(file, { ...sample, severity: '', location: ' ' }, options);
+  await appendEntry(file, { ...sample, status: 'open', severity: '', location: ' ' }, options);
   expect(text()).toBe(before + gap + sampleText().replaceAll('\n', newline));
 });
 
@@ -99,9 +99,15 @@ const digest = (text) => createHash('sha1').update(text).digest('hex').slice(0, 
 test('findings are squeezed, and the bad ones become one low entry', async () => {
   const { file, options, text } = scratchLedger();
   const good = { summary: ' Slow \n query', evidence: 'a\t\tb', location: ' a.ts:8', severity: ' Blocker' };
-  const findings = [null, good, { summary: '\n' }, { summary: 'Bare' }, { summary: 'x', location: 3 }];
+  const findings = [
+    null,
+    good,
+    { summary: '\n' },
+    { summary: 'Bare' },
+    { summary: 'a finding with a line number', location: 3 },
+  ];
   await appendFindings(file, { findings, sourceSpec: 's' }, options);
-  const received = "[ null, { summary: '\\n' }, { summary: 'x', location: 3 } ]";
+  const received = "[ null, { summary: '\\n' }, { summary: 'a finding with a line number', location: 3 } ]";
   expect(text().split('\n')).toEqual([
     '### DW-1: Slow query',
     `origin: spec-deferred ${digest('Slow query\0a.ts:8')}`,

@@ -6,7 +6,7 @@ import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { appendEntry } from '../../../src/ledger/index.js';
 import { defaultLockFolder, withLock } from '../../../src/ledger/write/lock.js';
-import { hasEnded } from '../../../src/ledger/write/processes.js';
+import { hasEnded, processSpace } from '../../../src/ledger/write/processes.js';
 import { sample, scratchLedger } from '../scratch.js';
 
 afterEach(() => {
@@ -103,4 +103,25 @@ test('the default folder ignores TMPDIR, except on a system without user ids', (
   expect(defaultLockFolder()).toBe('/tmp/review-gate-locks-501');
   getuid.mockReturnValue(undefined);
   expect(defaultLockFolder()).toBe(path.join(os.tmpdir(), 'review-gate-locks'));
+});
+
+test('two writers may clear the same abandoned claim', async () => {
+  const { file, options, claim } = await claimed();
+  vi.spyOn(process, 'kill').mockImplementationOnce(() => {
+    fs.rmSync(claim);
+    throw Object.assign(new Error('ended'), { code: 'ESRCH' });
+  });
+  expect(await withLock(file, options.lockFolder, () => 'held')).toBe('held');
+});
+
+test.runIf(process.platform === 'linux')('process ids are compared only within one PID namespace', () => {
+  const [namespace] = fs.readlinkSync('/proc/self/ns/pid').match(/\d+/);
+  expect(processSpace()).toBe(`${os.hostname()} ${namespace}`);
+});
+
+test('on a system without /proc, the host alone tells process ids apart', () => {
+  const missing = scratchLedger().file;
+  const { statSync } = fs;
+  vi.spyOn(fs, 'statSync').mockImplementationOnce((_, options) => statSync(missing, options));
+  expect(processSpace()).toBe(`${os.hostname()} undefined`);
 });

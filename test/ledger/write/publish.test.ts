@@ -85,3 +85,10 @@ test('nor does one that is overtaken between its last check and its rename', () 
   expect(() => publish(file, 'new', overtaken)).toThrow('ENOENT');
   expect(text()).toBe('old');
 });
+
+test('unpublished text that its own writer has just removed is no error', () => {
+  const { file, text } = scratchLedger('old');
+  vi.spyOn(fs, 'readdirSync').mockReturnValueOnce(['.deferred-work.md.unpublished-1']);
+  discardUnpublished(file);
+  expect(text()).toBe('old');
+});
