@@ -1,0 +1,108 @@
+import { afterOf, type FileVersion, keyOf } from './change.js';
+import { distinctFindings, type Finding } from './finding.js';
+import type { Derivation, Review, Step } from './record.js';
+
+/** What is known about one version of one file. */
+export interface Facts {
+  file: FileVersion;
+  /** The steps that lead to it. */
+  steps: Step[];
+  raised: Finding[];
+  resolved: string[];
+}
+
+export interface Evidence {
+  /** By `keyOf`. */
+  facts: ReadonlyMap<string, Facts>;
+  /** The ids of dismissed and deferred findings. */
+  closed: ReadonlySet<string>;
+}
+
+export function noFacts(file: FileVersion): Facts {
+  return { file, steps: [], raised: [], resolved: [] };
+}
+
+export function factsAbout(file: FileVersion, evidence: Evidence): Facts {
+  return evidence.facts.get(keyOf(file)) ?? noFacts(file);
+}
+
+export function targetOf(step: Step): FileVersion {
+  return { path: step.path, version: step.to };
+}
+
+/** What a record says, by the version that it says it about. */
+export function factsIn(record: Review | Derivation): Map<string, Facts> {
+  const all = new Map<string, Facts>();
+  const about = (file: FileVersion): Facts => {
+    const facts = all.get(keyOf(file)) ?? noFacts(file);
+    all.set(keyOf(file), facts);
+    return facts;
+  };
+  if (record.kind === 'derivation') {
+    for (const step of record.steps) about(targetOf(step)).steps.push(step);
+    return all;
+  }
+  const by = record.source === 'approve' ? 'person' : 'model';
+  for (const change of record.changes) {
+    const { path, after: to, renamedFrom } = change;
+    const passes = record.findings.length === 0 ? 'enough' : change.passes;
+    for (const from of change.starts) {
+      about(afterOf(change)).steps.push({
+        path,
+        from,
+        to,
+        by,
+        reviewers: [record.reviewer],
+        passes,
+        renamedFrom,
+      });
+    }
+  }
+  for (const { holds, ...finding } of record.findings) {
+    for (const file of holds) about(file).raised.push(finding);
+  }
+  for (const { id, at } of record.resolved) {
+    for (const file of at) about(file).resolved.push(id);
+  }
+  return all;
+}
+
+/** The versions whose findings follow a replay to this one. */
+export function replaySources(facts: Facts): FileVersion[] {
+  return facts.steps.flatMap((step) => step.replayOf ?? []);
+}
+
+export function openFindings(file: FileVersion, evidence: Evidence): Finding[] {
+  const visited = new Set<string>();
+  const openAt = (version: FileVersion): Finding[] => {
+    if (visited.has(keyOf(version))) return [];
+    visited.add(keyOf(version));
+    const facts = factsAbout(version, evidence);
+    const held = [...replaySources(facts).flatMap(openAt), ...facts.raised];
+    return held.filter(({ id }) => !facts.resolved.includes(id));
+  };
+  return distinctFindings(openAt(file).filter(({ id }) => !evidence.closed.has(id)));
+}
+
+/** Every trusted commit that some step rests on. */
+export function trustedCommitsIn({ facts }: Evidence): string[] {
+  return [
+    ...new Set([...facts.values()].flatMap(({ steps }) => steps.flatMap((step) => step.commits ?? []))),
+  ];
+}
+
+/**
+ * Leaves out the steps that rest on these commits. A trusted change that is in the history already
+ * and is not there now was taken back, and making it again needs a review.
+ */
+export function withoutCommits(evidence: Evidence, commits: ReadonlySet<string>): Evidence {
+  const holds = (step: Step): boolean => !restsOnAny(step, commits);
+  const facts = [...evidence.facts].map(
+    ([key, known]) => [key, { ...known, steps: known.steps.filter(holds) }] as const,
+  );
+  return { ...evidence, facts: new Map(facts) };
+}
+
+export function restsOnAny(step: Step, commits: ReadonlySet<string>): boolean {
+  return step.commits?.some((oid) => commits.has(oid)) === true;
+}

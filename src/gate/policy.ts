@@ -1,0 +1,24 @@
+import { toGitPath, type Version } from './change.js';
+import type { Severity } from './finding.js';
+
+export const policyFile = '.review-gate.json';
+export const policyPath = toGitPath(policyFile);
+
+/** The part of the config that the verdict depends on. */
+export interface Rules {
+  blockOn: Severity;
+  passes: number;
+  match: 'content' | 'exact';
+  exempt: string[];
+  /** The files that the config names, which steer the gate and are never exempt. */
+  named: string[];
+  /** The copy of the config that `init` stored. Committing that needs no approval. */
+  storedPolicy?: Version;
+}
+
+/** Whether a commit may go in as debt, to be reviewed before the push. */
+export function isCheckpoint(checkpoints: 'off' | 'wip' | 'all', subject: string): boolean {
+  return (
+    checkpoints === 'all' || (checkpoints === 'wip' && /^[^\p{L}\p{N}]*wip(?![\p{L}\p{N}_])/iu.test(subject))
+  );
+}

@@ -1,0 +1,56 @@
+import type { Change, Version } from './change.js';
+import { type Evidence, factsAbout } from './evidence.js';
+import type { Step } from './record.js';
+
+/**
+ * Finds steps that lead from a change's before to its after. The last step decides whether the
+ * floor of reviews is met, so the one with the most passes is tried first.
+ */
+export function findRoute(
+  change: Change,
+  evidence: Evidence,
+  admits: (step: Step) => boolean,
+): Step[] | undefined {
+  if (change.before === change.after && !change.conflicted) return [];
+  const stepsTo = (version: Version): Step[] =>
+    factsAbout({ path: change.path, version }, evidence).steps.filter(admits);
+
+  const visited = new Set<Version>([change.after]);
+  for (const last of stepsTo(change.after).sort((a, b) => strength(b) - strength(a))) {
+    const queue: Link[] = [{ step: last }];
+    for (const link of queue) {
+      const { from } = link.step;
+      if (from === change.before) return unlink(link);
+      if (visited.has(from)) continue;
+      visited.add(from);
+      queue.push(...stepsTo(from).map((step) => ({ step, next: link })));
+    }
+  }
+  return undefined;
+}
+
+export function strength({ passes }: Pick<Step, 'passes'>): number {
+  return passes === 'enough' ? Number.MAX_SAFE_INTEGER : passes;
+}
+
+/** What a whole route rests on, as if it were one step. The route is not empty. */
+export function summarize(route: Step[]): Pick<Step, 'by' | 'reviewers' | 'passes' | 'commits'> {
+  const restsOn = (by: Step['by']): boolean => route.some((step) => step.by === by);
+  return {
+    by: (['model', 'person'] as const).find(restsOn) ?? 'trusted',
+    reviewers: [...new Set(route.flatMap((step) => step.reviewers))],
+    passes: (route.at(-1) as Step).passes,
+    commits: [...new Set(route.flatMap((step) => step.commits ?? []))],
+  };
+}
+
+interface Link {
+  step: Step;
+  next?: Link;
+}
+
+function unlink(first: Link): Step[] {
+  const route: Step[] = [];
+  for (let link: Link | undefined = first; link; link = link.next) route.push(link.step);
+  return route;
+}
