@@ -1,0 +1,70 @@
+import { unavailableError, usageError } from '../errors.js';
+import type { Git } from './git.js';
+import { fields, terminated } from './run.js';
+
+export interface CommitNode {
+  oid: string;
+  parents: string[];
+}
+
+export interface Commit extends CommitNode {
+  tree: string;
+  subject: string;
+}
+
+export async function readCommit(git: Git, name: string): Promise<Commit> {
+  const { oid, content } = await git.read(name);
+  const text = content.toString();
+  const [, tree, parents = ''] = /^tree (\w+)\n((?:parent \w+\n)*)/.exec(text) ?? [];
+  if (!tree) throw unavailableError(`${name} is not a commit.`);
+  const subject = /\n\n\s*(.*)/.exec(text)?.[1] ?? '';
+  return { oid, tree, parents: parents.match(/[0-9a-f]{40,}/g) ?? [], subject };
+}
+
+/** The commit that a user's revision names. */
+export async function resolveCommit(git: Git, revision: string): Promise<string> {
+  const args = ['rev-parse', '--quiet', '--verify', '--end-of-options', `${revision}^{commit}`];
+  const oid = (await git.run(args, { allow: [1] })).stdout.toString().trim();
+  if (/^[0-9a-f]+$/.test(oid)) return oid;
+  throw usageError(`"${revision}" is not a commit.`, 'Name a branch, a tag or a commit id.');
+}
+
+/** A commit for git to merge or compare. The same tree and parents always give the same id. */
+export function putCommit(git: Git, tree: string, parents: string[]): string {
+  return git.put('commit', commitContent(tree, parents));
+}
+
+export function commitContent(tree: string, parents: string[]): Buffer {
+  const identity = 'review-gate <review-gate> 0 +0000';
+  const headers = [
+    `tree ${tree}`,
+    ...parents.map((oid) => `parent ${oid}`),
+    `author ${identity}`,
+    `committer ${identity}`,
+  ];
+  return Buffer.from(`${headers.join('\n')}\n\nUncommitted work\n`);
+}
+
+/** The commits that `tips` reach and `known` do not, children first. Ids that are gone are skipped. */
+export async function listCommits(
+  git: Git,
+  tips: readonly string[],
+  known: readonly string[],
+  options: string[] = [],
+): Promise<CommitNode[]> {
+  const excluded = new Set(known);
+  const wanted = tips.filter((oid) => !excluded.has(oid));
+  if (wanted.length === 0) return [];
+  const input = terminated([...wanted, ...known.map((oid) => `^${oid}`)], '\n');
+  const args = ['rev-list', '--parents', '--topo-order', '--ignore-missing', ...options, '--stdin'];
+  return fields((await git.run(args, { input })).stdout, '\n').map((line) => {
+    const [oid = '', ...parents] = line.split(' ');
+    return { oid, parents };
+  });
+}
+
+/** The parents of a set of commits that are not in the set themselves. */
+export function boundaryOf(commits: CommitNode[]): string[] {
+  const inside = new Set(commits.map(({ oid }) => oid));
+  return [...new Set(commits.flatMap(({ parents }) => parents))].filter((oid) => !inside.has(oid));
+}

@@ -1,0 +1,22 @@
+import { createHash } from 'node:crypto';
+import path from 'node:path';
+import { deflateSync } from 'node:zlib';
+import type { GitObject } from './cat-file.js';
+import type { Repository } from './repository.js';
+
+export function makeObject(hash: Repository['hash'], type: string, content: Buffer): GitObject {
+  const oid = createHash(hash).update(header(type, content)).update(content).digest('hex');
+  return { oid, type, size: content.length, content };
+}
+
+export function looseFile(objectDir: string, oid: string): string {
+  return path.join(objectDir, oid.slice(0, 2), oid.slice(2));
+}
+
+export function looseBytes({ type, content }: GitObject): Buffer {
+  return deflateSync(Buffer.concat([header(type, content), content]), { level: 1 });
+}
+
+function header(type: string, content: Buffer): Buffer {
+  return Buffer.from(`${type} ${content.length}\0`);
+}

@@ -1,0 +1,100 @@
+import { unavailableError } from '../errors.js';
+import { type GitPath, hasBlob, modeOf, oidOf, type Version } from '../gate/change.js';
+import { putCommit } from './commits.js';
+import type { Git } from './git.js';
+import { fields } from './run.js';
+import { editTree, makeTree, versionAt } from './trees.js';
+
+export interface MergeResult {
+  tree: string;
+  conflicted: GitPath[];
+}
+
+/** What git makes of two or more commits on its own, conflict markers and all. */
+export async function automaticMerge(git: Git, [first = '', ...others]: string[]): Promise<MergeResult> {
+  const conflicted = new Set<GitPath>();
+  let ours = first;
+  let tree = '';
+  for (const theirs of others) {
+    const result = await mergeTree(git, ours, theirs);
+    tree = await relabel(git, result, { ours, theirs });
+    for (const path of result.conflicted) conflicted.add(path);
+    ours = putCommit(git, tree, [ours, theirs]);
+  }
+  return { tree, conflicted: [...conflicted] };
+}
+
+export interface FileMerge {
+  path: GitPath;
+  base: Version;
+  ours: Version;
+  theirs: Version;
+}
+
+/**
+ * Git's three-way merge of each file, or nothing where it conflicts. They go through `merge-tree`
+ * together, each in a folder of its own: `merge-file` diffs differently from a real rebase.
+ */
+export async function mergeFiles(git: Git, merges: FileMerge[]): Promise<(Version | undefined)[]> {
+  if (merges.length === 0) return [];
+  // The name is kept for attributes such as `merge=union`.
+  const slots = merges.map((merge, index) => ({
+    merge,
+    path: merge.path.replace(/^(.*\/)?/s, `${index}/`) as GitPath,
+  }));
+  const commit = async (side: 'base' | 'ours' | 'theirs', parents: string[]): Promise<string> =>
+    putCommit(
+      git,
+      await makeTree(
+        git,
+        slots.map(({ path, merge }) => [path, merge[side]]),
+      ),
+      parents,
+    );
+  const base = await commit('base', []);
+  const result = await mergeTree(git, await commit('ours', [base]), await commit('theirs', [base]));
+  const conflicted = new Set(result.conflicted);
+  return Promise.all(
+    slots.map(({ path }) => (conflicted.has(path) ? undefined : versionAt(git, result.tree, path))),
+  );
+}
+
+async function mergeTree(git: Git, ours: string, theirs: string): Promise<MergeResult> {
+  const { code, stdout, stderr } = await git.runOnObjects(
+    [
+      'merge-tree',
+      '--write-tree',
+      '-z',
+      '--name-only',
+      '--no-messages',
+      '--allow-unrelated-histories',
+      ours,
+      theirs,
+    ],
+    // The other styles put the merge base's id into the result.
+    { allow: [1], config: ['merge.conflictStyle=merge'] },
+  );
+  const [tree = '', ...conflicted] = fields(stdout, '\0');
+  if (!/^[0-9a-f]{40,64}$/.test(tree))
+    throw unavailableError(`git merge-tree failed: ${stderr.trim() || `exit ${code}`}`);
+  return { tree, conflicted: conflicted.filter(Boolean) as GitPath[] };
+}
+
+/** Takes the commit ids out of the markers, so that the same conflict is always the same version. */
+async function relabel(
+  git: Git,
+  result: MergeResult,
+  sides: { ours: string; theirs: string },
+): Promise<string> {
+  const edits: [GitPath, Version][] = [];
+  for (const path of result.conflicted) {
+    const version = await versionAt(git, result.tree, path);
+    if (!hasBlob(version)) continue;
+    const text = (await git.read(oidOf(version))).content
+      .toString('latin1')
+      .replaceAll(`<<<<<<< ${sides.ours}`, '<<<<<<< ours')
+      .replaceAll(`>>>>>>> ${sides.theirs}`, '>>>>>>> theirs');
+    edits.push([path, `${modeOf(version)}:${git.put('blob', Buffer.from(text, 'latin1'))}`]);
+  }
+  return (await editTree(git, result.tree, edits)).tree;
+}

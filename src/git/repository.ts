@@ -1,0 +1,46 @@
+import path from 'node:path';
+import { usageError } from '../errors.js';
+import { type GitPlace, gitFailure, runGit } from './run.js';
+
+/** Where a repository keeps things. All paths are absolute. */
+export interface Repository {
+  /** The top of the worktree, or the git directory if there is no worktree. */
+  top: string;
+  hasWorktree: boolean;
+  gitDir: string;
+  /** Shared by all worktrees. */
+  commonDir: string;
+  objectDir: string;
+  /** The effective index: `GIT_INDEX_FILE` if that is set. */
+  indexFile: string;
+  hash: 'sha1' | 'sha256';
+}
+
+const question = [
+  'rev-parse',
+  '--path-format=absolute',
+  '--git-dir',
+  '--git-common-dir',
+  ...['--git-path', 'objects'],
+  '--show-object-format',
+  // Last, because git stops here in a bare repository.
+  '--show-toplevel',
+];
+
+export async function findRepository({ cwd, env }: GitPlace): Promise<Repository> {
+  const answer = await runGit(question, { cwd, env: { ...env, LC_ALL: 'C' } }, { allow: [128] });
+  const [gitDir, commonDir, objectDir, hash, top] = answer.stdout.toString().split('\n');
+  if (answer.stderr.includes('not a git repository')) {
+    throw usageError(
+      `${cwd} is not in a git repository.`,
+      'Change to a repository, or create one with: git init',
+    );
+  }
+  const isWhole = top || answer.stderr.includes('must be run in a work tree');
+  if (!gitDir || !commonDir || !objectDir || (hash !== 'sha1' && hash !== 'sha256') || !isWhole) {
+    throw gitFailure(question, answer);
+  }
+  const root = top || gitDir;
+  const indexFile = env.GIT_INDEX_FILE ? path.resolve(root, env.GIT_INDEX_FILE) : path.join(gitDir, 'index');
+  return { top: root, hasWorktree: Boolean(top), gitDir, commonDir, objectDir, indexFile, hash };
+}
