@@ -1,0 +1,113 @@
+import * as v from 'valibot';
+import { markdownGlob } from '../gate/exempt.js';
+import { severities } from '../gate/finding.js';
+
+export const vendorClis = ['codex', 'claude', 'gemini'] as const;
+
+const text = v.pipe(v.string('text'), v.nonEmpty('text that is not empty'));
+const texts = v.array(text, 'a list');
+const argv = v.pipe(texts, v.nonEmpty('a program and its arguments'));
+const atLeastOne = v.pipe(v.number('a number'), v.integer('a whole number'), v.minValue(1, '1 or more'));
+const repositoryPath = v.pipe(
+  text,
+  v.regex(
+    /^(?!\/|[A-Za-z]:)(?!(.*\/)?(\.\.|\.git)(\/|$))[^\\\n]*$/,
+    'a path inside the worktree, with forward slashes',
+  ),
+);
+const vendorCli = v.picklist(vendorClis);
+const seconds = v.optional(
+  v.pipe(v.number('a number of seconds'), v.gtValue(0, 'a number of seconds above 0')),
+);
+
+function section<const Entries extends v.ObjectEntries>(
+  entries: Entries,
+): v.StrictObjectSchema<Entries, string> {
+  return v.strictObject(entries, 'an object');
+}
+
+function described<const Schema extends v.GenericSchema>(
+  description: string,
+  schema: Schema,
+): v.SchemaWithPipe<readonly [Schema, v.DescriptionAction<v.InferOutput<Schema>, string>]> {
+  return v.pipe(schema, v.description(description));
+}
+
+/** The keys of `.review-gate.json`. The published JSON Schema is generated from this. */
+export const configSchema = section({
+  $schema: v.optional(v.string('text')),
+  reviewer: v.optional(
+    described(
+      'Who reviews. By default an installed CLI, of another vendor than the calling agent if there is one.',
+      v.union(
+        [
+          vendorCli,
+          section({ use: vendorCli, model: v.optional(text), timeout: seconds }),
+          section({ command: argv, timeout: seconds }),
+        ],
+        '"codex", "claude", "gemini", {"use": NAME} or {"command": [PROGRAM, …]}',
+      ),
+    ),
+  ),
+  observe: v.optional(
+    described(
+      'Outside reviews that count: MCP tools, subagents, and scripts that call `hook post-review`.',
+      section({
+        tools: v.optional(texts, []),
+        subagents: v.optional(texts, []),
+        scripts: v.optional(v.boolean('true or false'), false),
+      }),
+    ),
+    {},
+  ),
+  blockOn: v.optional(described('The least severity that blocks.', v.picklist(severities)), 'major'),
+  passes: v.optional(
+    described('Reviews that each change needs. One with no findings is always enough.', atLeastOne),
+    1,
+  ),
+  maxRounds: v.optional(
+    described('Rounds in a row with blocking findings before a person is asked.', atLeastOne),
+    5,
+  ),
+  exempt: v.optional(described('Globs of files that need no review. A leading ! takes files back.', texts), [
+    markdownGlob,
+  ]),
+  checkpoints: v.optional(
+    described(
+      'Which commits may go in unreviewed, as debt that stops the push.',
+      v.picklist(['off', 'wip', 'all']),
+    ),
+    'off',
+  ),
+  match: v.optional(
+    described(
+      '"exact" also needs the whole fingerprint to equal a review\'s.',
+      v.picklist(['content', 'exact']),
+    ),
+    'content',
+  ),
+  mode: v.optional(
+    described('"advise" prints the same messages and refuses nothing.', v.picklist(['block', 'advise'])),
+    'block',
+  ),
+  format: v.optional(described('A formatter to run on the changed files before a review.', argv)),
+  instructions: v.optional(
+    described('Files that are given to the reviewer.', v.array(repositoryPath, 'a list')),
+    ['AGENTS.md', 'REVIEW.md'],
+  ),
+  plan: v.optional(
+    described(
+      'Skills that an agent may not start until the plan has been reviewed.',
+      section({ before: v.optional(texts, []), passes: v.optional(atLeastOne, 1) }),
+    ),
+  ),
+  ledger: v.optional(described('The deferred-work ledger.', repositoryPath), 'docs/deferred-work.md'),
+  receipts: v.optional(
+    described(
+      'Sign a receipt for each push. `signers` is a tracked allowed-signers file.',
+      section({ signers: repositoryPath }),
+    ),
+  ),
+});
+
+export type Config = v.InferOutput<typeof configSchema>;

@@ -1,0 +1,31 @@
+import fs from 'node:fs';
+import { hasBlob, oidOf, type Version } from '../gate/change.js';
+import type { GitObject } from '../git/cat-file.js';
+import type { Git } from '../git/git.js';
+import { looseBytes, looseFile } from '../git/loose-object.js';
+import { publish } from './files.js';
+import type { StateLayout } from './layout.js';
+
+const largestKept = 8 * 1024 * 1024;
+
+/**
+ * Copies blobs into the state, where `git gc` cannot reach them. A later diff or replay starts from
+ * them; without one, more is shown again, and nothing passes that should not.
+ */
+export async function keepBlobs(git: Git, layout: StateLayout, versions: Version[]): Promise<void> {
+  for (const oid of new Set(versions.filter(hasBlob).map(oidOf))) {
+    const file = looseFile(layout.objects, oid);
+    if (fs.existsSync(file)) {
+      // Pruning spares what is fresh, and the record that needs this one is still to be written.
+      fs.utimesSync(file, new Date(), new Date());
+      continue;
+    }
+    const size = (await git.info(oid))?.size;
+    if (size !== undefined && size <= largestKept) publish(file, looseBytes(await git.read(oid)));
+  }
+}
+
+/** Keeps a commit that no ref holds, so that a refusal can name it. Its tree is in the user's store. */
+export function keepCommit(layout: StateLayout, commit: GitObject): void {
+  publish(looseFile(layout.objects, commit.oid), looseBytes(commit));
+}

@@ -1,0 +1,97 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { errorCode, type GateError, unavailableError } from '../errors.js';
+
+/** The version of every JSON file in the state folder. */
+export const stateFormat = 1;
+
+const draftSuffix = '.draft';
+
+/** Writes by rename, so that a reader finds the whole file or none. */
+export function publish(
+  file: string,
+  content: string | Buffer,
+  { durable = false, mode = 0o666 } = {},
+): void {
+  const draft = `${file}.${process.pid}-${Math.random().toString(36).slice(2)}${draftSuffix}`;
+  writing(file, () => {
+    try {
+      fs.writeFileSync(draft, content, { flush: durable, mode });
+      fs.renameSync(draft, file);
+    } catch (error) {
+      fs.rmSync(draft, { force: true });
+      throw error;
+    }
+  });
+}
+
+/** Makes an empty file, whose name is all that it has to say. */
+export function mark(file: string): void {
+  writing(file, () => fs.writeFileSync(file, ''));
+}
+
+export function isDraft(name: string): boolean {
+  return name.endsWith(draftSuffix);
+}
+
+/** Only a file that is not there counts as nothing. One that cannot be read is an error. */
+export function readIfPresent(file: string): Buffer | undefined {
+  return reading(file, () => fs.readFileSync(file));
+}
+
+export function listIfPresent(folder: string): string[] {
+  return reading(folder, () => fs.readdirSync(folder)) ?? [];
+}
+
+export type Stored<Value> = { value: Value; fault?: undefined } | { value?: undefined; fault: string };
+
+export function toStored(value: object): string {
+  return `${JSON.stringify({ format: stateFormat, ...value })}\n`;
+}
+
+/** Reads what `toStored` wrote. */
+export function fromStored<Value>(content: Buffer, isWhole: (value: Value) => boolean): Stored<Value> {
+  try {
+    const value = JSON.parse(content.toString());
+    if (value.format > stateFormat)
+      return { fault: `was written by a newer review-gate (format ${value.format})` };
+    if (value.format === stateFormat && isWhole(value)) return { value };
+  } catch {
+    // Not JSON, or not the shape that `isWhole` looks into.
+  }
+  return { fault: 'is damaged' };
+}
+
+/** For work that only saves time later, and has to be optional: the state is read-only in some sandboxes. */
+export function ifPossible<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+function writing(file: string, write: () => void): void {
+  try {
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    write();
+  } catch (error) {
+    throw stateError('written', file, error);
+  }
+}
+
+function reading<Result>(file: string, read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (errorCode(error) === 'ENOENT') return undefined;
+    throw stateError('read', file, error);
+  }
+}
+
+function stateError(verb: string, file: string, error: unknown): GateError {
+  return unavailableError(
+    `The gate's state cannot be ${verb}: ${file} (${errorCode(error)}).`,
+    'Check that the disk has room, and that the folders on that path are yours to write. From a sandbox, use the MCP server.',
+  );
+}

@@ -1,0 +1,55 @@
+import fs from 'node:fs';
+import { unavailableError } from '../errors.js';
+import type { Version } from '../gate/change.js';
+import { voidCache } from './cache.js';
+import { fromStored, publish, readIfPresent, toStored } from './files.js';
+import type { StateLayout } from './layout.js';
+
+export interface StoredPolicy {
+  text: string;
+  /** The version that committing the file gives, which may differ from `text` in its line ends. */
+  version: Version;
+}
+
+/** Whether `init` has copied the program here, and `uninstall` has not taken it away. */
+export function isInstalled(layout: StateLayout): boolean {
+  return fs.existsSync(layout.bin);
+}
+
+export function isOff(layout: StateLayout): boolean {
+  return fs.existsSync(layout.off);
+}
+
+export function readStoredPolicy(layout: StateLayout): StoredPolicy | undefined {
+  return read<StoredPolicy>(
+    layout.policy,
+    ({ text, version }) => typeof text === 'string' && typeof version === 'string',
+  );
+}
+
+export function storePolicy(layout: StateLayout, policy: StoredPolicy): void {
+  voidCache(layout);
+  publish(layout.policy, toStored(policy), { durable: true });
+  voidCache(layout);
+}
+
+/** The tips of history at the first `init`. Those commits are trusted. */
+export function readBaseline(layout: StateLayout): string[] | undefined {
+  const isCommitId = (oid: string): boolean => /^[0-9a-f]{40,64}$/.test(oid);
+  return read<{ commits: string[] }>(layout.baseline, ({ commits }) => commits.every(isCommitId))?.commits;
+}
+
+export function storeBaseline(layout: StateLayout, commits: string[]): void {
+  publish(layout.baseline, toStored({ commits }), { durable: true });
+}
+
+function read<Value>(file: string, isWhole: (value: Value) => boolean): Value | undefined {
+  const content = readIfPresent(file);
+  if (!content) return undefined;
+  const { value, fault } = fromStored(content, isWhole);
+  if (value) return value;
+  throw unavailableError(
+    `${file} ${fault}.`,
+    'Run `review-gate init` again, from the newest version that you use.',
+  );
+}

@@ -1,0 +1,28 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { digest } from '../digest.js';
+import { fromStored, publish, readIfPresent, toStored } from './files.js';
+import type { StateLayout } from './layout.js';
+
+/** Notes what an outside reviewer had in front of it when it began. */
+export function savePending(layout: StateLayout, token: string, pending: object): void {
+  publish(fileOf(layout, token), toStored(pending));
+}
+
+export function readPending<Pending>(
+  layout: StateLayout,
+  token: string,
+  isWhole: (pending: Pending) => boolean,
+): Pending | undefined {
+  const content = readIfPresent(fileOf(layout, token));
+  return content && fromStored(content, isWhole).value;
+}
+
+export function dropPending(layout: StateLayout, token: string): void {
+  fs.rmSync(fileOf(layout, token), { force: true });
+}
+
+/** A token comes from outside, so it never names a file itself. */
+function fileOf(layout: StateLayout, token: string): string {
+  return path.join(layout.pending, `review-${digest(token, 32)}.json`);
+}

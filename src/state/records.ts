@@ -1,0 +1,149 @@
+import path from 'node:path';
+import { digest } from '../digest.js';
+import type { FileVersion, GitPath } from '../gate/change.js';
+import { factsIn } from '../gate/evidence.js';
+import { policyPath } from '../gate/policy.js';
+import type { GateRecord } from '../gate/record.js';
+import { voidCache } from './cache.js';
+import { fromStored, isDraft, listIfPresent, publish, readIfPresent, toStored } from './files.js';
+import type { StateLayout } from './layout.js';
+import { type IndexKey, RecordIndex } from './record-index.js';
+
+export interface Stamp {
+  /** The time in milliseconds, then a digest of the file, so ids sort by age and show damage. */
+  id: string;
+  /** The git directory of the worktree that it was made in, relative to the common one. */
+  worktree: string;
+}
+
+export type StoredRecord<Record extends GateRecord = GateRecord> = Record & Stamp;
+
+const timeDigits = 14;
+
+export function timeOf(recordId: string): Date {
+  return new Date(Number(recordId.slice(0, timeDigits)));
+}
+
+/** Immutable records, one file each, with no lock. */
+export class Records {
+  /** What was wrong with each record that was looked for and could not be used. */
+  readonly faults = new Map<string, string>();
+  readonly index: RecordIndex;
+  private readonly loaded = new Map<string, StoredRecord | undefined>();
+  private lastTime = 0;
+
+  constructor(
+    private readonly layout: StateLayout,
+    readonly worktree: string,
+  ) {
+    this.index = new RecordIndex(layout.index);
+  }
+
+  add<Record extends GateRecord>(record: Record): StoredRecord<Record> {
+    const content = toStored({ worktree: this.worktree, ...record });
+    this.lastTime = Math.max(Date.now(), this.lastTime + 1);
+    const id = `${String(this.lastTime).padStart(timeDigits, '0')}-${checksum(content)}`;
+    // Before, in case we are killed; after, in case a verdict was under way.
+    const voids = canTightenVerdicts(record);
+    if (voids) voidCache(this.layout);
+    // Entries that lead nowhere are harmless, so the record's rename is what makes it all count.
+    for (const key of keysOf(record)) this.index.add(key, id);
+    publish(this.fileOf(id), content, { durable: true });
+    if (voids) voidCache(this.layout);
+    const stored = { ...record, id, worktree: this.worktree };
+    this.loaded.set(id, stored);
+    return stored;
+  }
+
+  /** The records about one version, the newest first. */
+  aboutVersion({ path, version }: FileVersion): StoredRecord[] {
+    const records: StoredRecord[] = [];
+    for (const id of this.index.lookUp({ subject: path, detail: version })) {
+      const record = this.load(id);
+      // It may have held a finding, so only what was reviewed since then counts.
+      if (this.faults.has(id)) break;
+      if (record) records.push(record);
+    }
+    return records;
+  }
+
+  /** The newest records about any version of a path. */
+  aboutPath(path: GitPath, most: number): StoredRecord[] {
+    const ids = new Set(this.index.about(path).map(({ recordId }) => recordId));
+    return this.loadAll([...ids].slice(0, most));
+  }
+
+  aboutFinding(id: string): StoredRecord[] {
+    return this.loadAll(this.index.lookUp(findingKey(id)));
+  }
+
+  withFingerprint(id: string): StoredRecord[] {
+    return this.loadAll(this.index.lookUp(fingerprintKey(id)));
+  }
+
+  /** Every record, the newest first, read as it is asked for. */
+  *newestFirst(): Generator<StoredRecord> {
+    for (const id of this.ids().reverse()) yield* this.loadAll([id]);
+  }
+
+  ids(): string[] {
+    const names = listIfPresent(this.layout.records).filter((name) => !isDraft(name));
+    return names.map((name) => path.basename(name, '.json')).sort();
+  }
+
+  /** Whether anything has asked for this record so far. */
+  wasNeeded(id: string): boolean {
+    return this.loaded.has(id);
+  }
+
+  fileOf(id: string): string {
+    return path.join(this.layout.records, `${id}.json`);
+  }
+
+  private loadAll(ids: string[]): StoredRecord[] {
+    return ids.flatMap((id) => this.load(id) ?? []);
+  }
+
+  private load(id: string): StoredRecord | undefined {
+    if (this.loaded.has(id)) return this.loaded.get(id);
+    const content = readIfPresent(this.fileOf(id));
+    const stored = content && fromStored<StoredRecord>(content, () => id.endsWith(checksum(content)));
+    if (stored?.fault) this.faults.set(id, stored.fault);
+    const record = stored?.value && { ...stored.value, id };
+    this.loaded.set(id, record);
+    return record;
+  }
+}
+
+function checksum(content: string | Buffer): string {
+  return digest(content, 16);
+}
+
+// No path starts with a slash.
+function findingKey(id: string): IndexKey {
+  return { subject: `/finding/${id}`, detail: '' };
+}
+
+function fingerprintKey(id: string): IndexKey {
+  return { subject: `/fingerprint/${id}`, detail: '' };
+}
+
+function keysOf(record: GateRecord): IndexKey[] {
+  if (record.kind === 'closure') {
+    const { id, path } = record.finding;
+    return [findingKey(id), { subject: path ?? '', detail: id }];
+  }
+  const keys = [...factsIn(record).values()].map(({ file }) => ({
+    subject: file.path,
+    detail: file.version,
+  }));
+  if (record.kind === 'derivation') return keys;
+  const fingerprints = record.fingerprint ? [fingerprintKey(record.fingerprint)] : [];
+  return [...keys, ...record.findings.map(({ id }) => findingKey(id)), ...fingerprints];
+}
+
+/** Every other record can only turn a refusal into a pass. */
+function canTightenVerdicts(record: GateRecord): boolean {
+  if (record.kind !== 'review') return false;
+  return record.findings.length > 0 || record.changes.some(({ path }) => path === policyPath);
+}
