@@ -1,0 +1,97 @@
+import type { Snapshot } from '../fingerprint/snapshot.js';
+import { byPath, type GitPath } from '../gate/change.js';
+import { netOf, toDebt } from '../gate/debt.js';
+import { isSatisfied } from '../gate/verdict.js';
+import { awaitingFindings } from './carried-findings.js';
+import { requireExactMatch } from './exact-match.js';
+import type { Footing } from './footing.js';
+import { type GateState, type Item, markWithheld, stateOf } from './item.js';
+import { pathFilter } from './path-filter.js';
+import type { Session } from './session.js';
+import { type Weighed, weigh } from './weigh.js';
+import { type Scope, type Work, workIn } from './work.js';
+
+export interface AssessOptions {
+  scope?: Scope;
+  /** Files or folders, as the user typed them. By default, everything. */
+  paths?: string[];
+  /** Looks into every file for secrets, as is needed before anything is shown. */
+  thorough?: boolean;
+}
+
+export interface Assessment {
+  scope: Scope;
+  paths: string[];
+  footing: Footing;
+  snapshot?: Snapshot;
+  state: GateState;
+  items: Item[];
+  /** What the parents owe, whether or not the pending work would settle it. */
+  debt: Weighed[];
+  /** Untracked files that no model is shown. They do not count against the state. */
+  setAside: Item[];
+}
+
+/** Judges the work in a scope together with the debt under it. */
+export async function assess(session: Session, options: AssessOptions = {}): Promise<Assessment> {
+  const { scope = { kind: 'worktree' }, paths = [], thorough } = options;
+  const work = await workIn(session, scope);
+  const { snapshot } = work;
+  const isWanted = pathFilter(session, work, paths);
+
+  const debt = (await weigh(session, work.footing, [...work.footing.debt.values()])).filter(
+    ({ verdict }) => !isSatisfied(verdict),
+  );
+  const footing = { ...work.footing, debt: toDebt(debt.map(({ change }) => change)) };
+  const untracked = scope.kind === 'worktree' ? snapshot?.untracked : undefined;
+  const all = await itemsOf(session, { ...work, footing }, debt, untracked);
+  const wanted = all.filter(({ change }) => isWanted(change.path));
+
+  const { rules } = footing.policy;
+  if (snapshot && rules.match === 'exact') requireExactMatch(session, wanted, snapshot.fingerprint);
+  await markWithheld(session.git, wanted, { thorough });
+  for (const item of wanted) {
+    if (item.verdict.state === 'unreviewed') item.awaiting = awaitingFindings(session, item.change, rules);
+  }
+  const isSetAside = ({ isUntracked, isDebt, withheld }: Item): boolean =>
+    isUntracked && !isDebt && withheld !== undefined;
+  const items = wanted.filter((item) => !isSetAside(item));
+  return {
+    scope,
+    paths,
+    footing,
+    snapshot,
+    state: stateOf(items),
+    items,
+    debt,
+    setAside: wanted.filter(isSetAside),
+  };
+}
+
+async function itemsOf(
+  session: Session,
+  { footing, changes }: Work,
+  debt: Weighed[],
+  untracked: ReadonlySet<GitPath> | undefined,
+): Promise<Item[]> {
+  const items = new Map<GitPath, Item>(
+    debt.map((owed) => [
+      owed.change.path,
+      { ...owed, committed: owed.change.after, isPending: false, isDebt: true, isUntracked: false },
+    ]),
+  );
+  const pending = await weigh(
+    session,
+    footing,
+    changes.map((change) => netOf(change, footing.debt)),
+  );
+  changes.forEach(({ path, before }, index) => {
+    const flags = {
+      isPending: true,
+      isDebt: footing.debt.has(path),
+      isUntracked: untracked?.has(path) === true,
+    };
+    items.set(path, { ...(pending[index] as Weighed), committed: before, ...flags });
+  });
+  return [...items.values()].sort((a, b) => byPath(a.change, b.change));
+}

@@ -1,0 +1,31 @@
+import type { Change, FileVersion } from '../gate/change.js';
+import { factsIn, openFindings } from '../gate/evidence.js';
+import { blocks, distinctFindings, type Finding } from '../gate/finding.js';
+import type { Rules } from '../gate/policy.js';
+import type { Session } from './session.js';
+
+const mostRecords = 50;
+
+export function findingsOn({ dossier }: Session, files: FileVersion[]): Finding[] {
+  const evidence = dossier.evidenceAbout(files);
+  return distinctFindings(files.flatMap((file) => openFindings(file, evidence)));
+}
+
+/** The blocking findings that the last review of a file in this worktree left open. An edit does not erase them. */
+export function awaitingFindings(
+  session: Session,
+  change: Pick<Change, 'path' | 'before'>,
+  rules: Rules,
+): Finding[] {
+  const { records } = session;
+  for (const record of records.aboutPath(change.path, mostRecords)) {
+    if (record.kind !== 'review' || record.worktree !== records.worktree) continue;
+    if (record.findings.length === 0 && record.changes.some(({ path }) => path === change.path)) return [];
+    const files = [...factsIn(record).values()]
+      .map(({ file }) => file)
+      // What the change starts from is trusted or covered, whatever was once said of it.
+      .filter(({ path, version }) => path === change.path && version !== change.before);
+    return findingsOn(session, files).filter((finding) => blocks(finding, rules.blockOn));
+  }
+  return [];
+}

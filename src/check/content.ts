@@ -1,0 +1,25 @@
+import { type FileVersion, hasBlob, oidOf } from '../gate/change.js';
+import type { Git } from '../git/git.js';
+import type { Sample } from '../git/worktree.js';
+
+/** Past this, a file is never read whole, and a text file is for a person to approve. */
+export const largestShown = 32 * 1024 * 1024;
+
+const headLength = 64 * 1024;
+
+/** All of a file, or enough of a huge one to tell what it is. */
+export function sampleLength(size: number): number {
+  return size > largestShown ? headLength : size;
+}
+
+/** Nothing, if git does not have the blob. */
+export async function sampleBlob(git: Git, { version }: FileVersion): Promise<Sample | undefined> {
+  const size = hasBlob(version) ? (await git.info(oidOf(version)))?.size : undefined;
+  if (size === undefined) return undefined;
+  if (sampleLength(size) === size) return { size, bytes: (await git.read(oidOf(version))).content };
+  const { stdout } = await git.run(['cat-file', 'blob', oidOf(version)], {
+    stopAfter: headLength,
+    config: ['core.bigFileThreshold=1m'],
+  });
+  return { size, bytes: stdout };
+}

@@ -1,0 +1,73 @@
+import path from 'node:path';
+import { defaultConfig, parseConfig, requireConfig } from '../config/parse.js';
+import type { Config } from '../config/schema.js';
+import { absent, oidOf, type Version } from '../gate/change.js';
+import type { Rules } from '../gate/policy.js';
+import type { Git } from '../git/git.js';
+import { readStoredPolicy, type StoredPolicy } from '../state/installation.js';
+import type { StateLayout } from '../state/layout.js';
+
+export interface Policy {
+  config: Config;
+  rules: Rules;
+}
+
+/** Turns versions of the config file into policies, each one once. */
+export class Policies {
+  private readonly known = new Map<Version, Promise<Policy>>();
+  private storedCopy: { policy: StoredPolicy | undefined } | undefined;
+
+  constructor(
+    private readonly git: Git,
+    private readonly layout: StateLayout,
+  ) {}
+
+  get stored(): StoredPolicy | undefined {
+    this.storedCopy ??= { policy: readStoredPolicy(this.layout) };
+    return this.storedCopy.policy;
+  }
+
+  /** Where there is no config, the stored copy applies. */
+  of(version: Version): Promise<Policy> {
+    const policy = this.known.get(version) ?? this.load(version);
+    this.known.set(version, policy);
+    return policy;
+  }
+
+  private async load(version: Version): Promise<Policy> {
+    if (version === absent) return this.toPolicy(this.storedConfig());
+    const { config } = parseConfig((await this.git.read(oidOf(version))).content);
+    // A broken config must not be a dead end: the stored copy judges the commit that mends it.
+    return config ? this.toPolicy(config) : this.of(absent);
+  }
+
+  private storedConfig(): Config {
+    return this.stored
+      ? requireConfig(Buffer.from(this.stored.text), 'as `init` stored it')
+      : defaultConfig();
+  }
+
+  private toPolicy(config: Config): Policy {
+    const { blockOn, passes, match, exempt } = config;
+    return {
+      config,
+      rules: {
+        blockOn,
+        passes,
+        match,
+        exempt,
+        named: namedFiles(config),
+        storedPolicy: this.stored?.version,
+      },
+    };
+  }
+}
+
+/** Any word of a command may be a script in the repository. */
+function namedFiles({ instructions, receipts, reviewer, format = [] }: Config): string[] {
+  const command = typeof reviewer === 'object' && 'command' in reviewer ? reviewer.command : [];
+  const words = [...command, ...format].flatMap((word) => [word, ...word.split(/[\s="'<>|;&]+/)]);
+  return [...instructions, ...(receipts ? [receipts.signers] : []), ...words].map((name) =>
+    path.posix.normalize(name),
+  );
+}

@@ -1,0 +1,65 @@
+import { absent, type Change, type GitPath } from '../gate/change.js';
+import type { Step } from '../gate/record.js';
+import { listCommits, readCommit } from '../git/commits.js';
+import { diffCommits, type TreeChange } from '../git/diff.js';
+import { versionAt } from '../git/trees.js';
+import type { Footing } from './footing.js';
+import type { Names } from './former-names.js';
+import type { Session } from './session.js';
+
+/** What trusted commits outside the parents' history did to these files: others' work, being moved. */
+export async function deriveTrusted(
+  session: Session,
+  footing: Footing,
+  changes: Change[],
+  names: Names,
+): Promise<Step[]> {
+  const { git } = session;
+  const commits = await session.trust.outside(footing.upstream);
+  const paths = new Set<GitPath>(changes.flatMap(({ path }) => names.get(path) ?? [path]));
+  const pairs = commits.flatMap(({ oid, parents }) =>
+    parents.length === 0 ? [{ oid, parents }] : parents.map((parent) => ({ oid, parents: [parent] })),
+  );
+  const mayRename =
+    changes.some(({ before }) => before === absent) && changes.some(({ after }) => after === absent);
+  const diffs = await diffCommits(git, pairs, { paths: [...paths], renames: mayRename });
+  const steps = pairs.flatMap(({ oid }, index) =>
+    (diffs[index] ?? []).filter(({ path }) => paths.has(path)).map((change) => trustedStep(oid, change)),
+  );
+
+  // A merge of the same parents resolved the same conflicts.
+  const twins = commits.filter(
+    ({ parents }) => parents.length > 1 && parents.join() === footing.parents.join(),
+  );
+  for (const { oid } of twins) {
+    const { tree } = await readCommit(git, oid);
+    for (const { path, before } of changes) {
+      steps.push(trustedStep(oid, { path, before, after: await versionAt(git, tree, path) }));
+    }
+  }
+  return steps;
+}
+
+/** Which of these trusted commits the parents have in their history. */
+export async function inHistory({ git }: Session, footing: Footing, commits: string[]): Promise<Set<string>> {
+  const outside = new Set((await listCommits(git, commits, footing.parents)).map(({ oid }) => oid));
+  const inside = new Set<string>();
+  for (const oid of commits) {
+    // One that git has thrown away is in nobody's history.
+    if (!outside.has(oid) && (await git.info(oid))) inside.add(oid);
+  }
+  return inside;
+}
+
+function trustedStep(commit: string, { path, before, after, renamedFrom }: TreeChange): Step {
+  return {
+    path,
+    from: before,
+    to: after,
+    by: 'trusted',
+    reviewers: [],
+    passes: 'enough',
+    renamedFrom,
+    commits: [commit],
+  };
+}

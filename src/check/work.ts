@@ -1,0 +1,97 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { errorCode, usageError } from '../errors.js';
+import { type Content, type Snapshot, takeSnapshot } from '../fingerprint/snapshot.js';
+import { absent, type Change, modes, toGitPath } from '../gate/change.js';
+import { toDebt } from '../gate/debt.js';
+import { planFolder } from '../gate/exempt.js';
+import { readCommit, resolveCommit } from '../git/commits.js';
+import { pendingParents, readHead } from '../git/head.js';
+import { changesOn } from './changes.js';
+import type { Footing } from './footing.js';
+import type { Session } from './session.js';
+
+/** Which version of the files to look at. */
+export type Scope =
+  | { kind: 'worktree' }
+  | { kind: 'staged' }
+  | { kind: 'commit'; revision: string }
+  | { kind: 'range'; base: string; head: string }
+  | { kind: 'plan'; file: string };
+
+/** The changes in a scope, and what they start from. */
+export interface Work {
+  footing: Footing;
+  changes: Change[];
+  snapshot?: Snapshot;
+}
+
+const largestPlan = 1024 * 1024;
+
+export async function workIn(session: Session, scope: Scope): Promise<Work> {
+  switch (scope.kind) {
+    case 'worktree':
+    case 'staged': {
+      const [snapshot] = await Promise.all([takeSnapshot(session.git), session.trust.tips()]);
+      const footing = await session.history.footing(pendingParents(session.repo, snapshot.head));
+      return { snapshot, footing, changes: await changesIn(session, footing, snapshot[scope.kind]) };
+    }
+    case 'commit': {
+      const { tree, parents } = await readCommit(
+        session.git,
+        await resolveCommit(session.git, scope.revision),
+      );
+      const footing = await session.history.footing(parents);
+      return { footing, changes: await changesOn(session.git, footing, tree) };
+    }
+    case 'range': {
+      const base = await session.history.footing([await resolveCommit(session.git, scope.base)]);
+      const footing = { ...base, debt: toDebt([]) };
+      return {
+        footing,
+        changes: await changesOn(session.git, footing, await resolveCommit(session.git, scope.head)),
+      };
+    }
+    case 'plan':
+      return planWork(session, scope.file);
+  }
+}
+
+/** The footing of a commit made now. */
+export async function currentFooting(session: Session): Promise<Footing> {
+  const [head] = await Promise.all([readHead(session.git), session.trust.tips()]);
+  return session.history.footing(pendingParents(session.repo, head));
+}
+
+/** A snapshot knows its changes against HEAD. Those of a merge start elsewhere. */
+export async function changesIn({ git }: Session, footing: Footing, content: Content): Promise<Change[]> {
+  return footing.parents.length > 1 ? changesOn(git, footing, content.tree) : content.changes;
+}
+
+/** A plan is a new file with a name of its own, so that its review covers no code. */
+async function planWork(session: Session, file: string): Promise<Work> {
+  const absolute = path.resolve(session.cwd, file);
+  const name = path.relative(session.repo.top, absolute).replaceAll('../', '^/');
+  const after = `${modes.file}:${session.git.put('blob', readPlan(absolute))}` as const;
+  const current = await currentFooting(session);
+  const { config, rules } = current.policy;
+  const policy = { config, rules: { ...rules, passes: config.plan?.passes ?? 1, match: 'content' as const } };
+  const footing = { ...current, policy, debt: toDebt([]) };
+  return { footing, changes: [{ path: toGitPath(planFolder + name), before: absent, after }] };
+}
+
+function readPlan(file: string): Buffer {
+  try {
+    const stats = fs.statSync(file);
+    if (stats.isFile() && stats.size > 0 && stats.size <= largestPlan) return fs.readFileSync(file);
+  } catch (error) {
+    throw usageError(
+      `The plan ${file} cannot be read (${errorCode(error)}).`,
+      'Name the file that holds the plan.',
+    );
+  }
+  throw usageError(
+    `The plan ${file} is not a file of between 1 byte and 1 MB.`,
+    'Name the file that holds the plan.',
+  );
+}

@@ -1,0 +1,76 @@
+import { printable, printableLines } from '../text/printable.js';
+import { count, indent } from '../text/words.js';
+import type { ChangeReport, FindingReport } from './status-report.js';
+
+/** Colours a word. Refusals use none: git and agents relay them. */
+export type Paint = (colour: 'red' | 'green' | 'yellow' | 'dim' | 'bold', text: string) => string;
+
+export const plain: Paint = (_, text) => text;
+
+const states = {
+  exempt: ['dim', 'exempt'],
+  covered: ['green', 'reviewed'],
+  unreviewed: ['red', 'unreviewed'],
+  'below-floor': ['yellow', 'needs another pass'],
+  findings: ['red', 'has findings'],
+  'needs-approval': ['yellow', 'needs a person'],
+} as const;
+
+export const withheldReasons = { secret: 'may hold a secret', 'too-large': 'too large to show' } as const;
+
+export function listChanges(changes: ChangeReport[], most: number, paint: Paint = plain): string {
+  const width = Math.max(...changes.slice(0, most).map(({ state }) => states[state][1].length));
+  return listCut(changes, most, ({ path, state, kind, debt, withheld }) => {
+    const [colour, label] = states[state];
+    const notes = [kind !== 'modified' && kind, debt && 'debt', withheld && withheldReasons[withheld]].filter(
+      Boolean,
+    );
+    return `${paint(colour, label.padEnd(width))}  ${printable(path)}${notes.length > 0 ? paint('dim', ` (${notes.join(', ')})`) : ''}`;
+  });
+}
+
+/** An indented list, cut with a count. */
+export function listCut<Entry>(entries: Entry[], most: number, describe: (entry: Entry) => string): string {
+  const rest = entries.length > most ? [`… and ${entries.length - most} more`] : [];
+  return indent([...entries.slice(0, most).map(describe), ...rest].join('\n'));
+}
+
+export function findingLine(
+  { id, severity, file, line, title, blocking }: FindingReport,
+  paint: Paint = plain,
+): string {
+  const where = file === undefined ? '' : `  ${printable(file)}${line ? `:${line}` : ''}`;
+  return `${id}  ${paint(blocking ? 'red' : 'yellow', severity)}${where}  ${paint('bold', printable(title))}`;
+}
+
+export function describeFinding(finding: FindingReport, paint: Paint = plain): string {
+  const excerpt = finding.excerpt && paint('dim', printableLines(finding.excerpt));
+  const body = [printableLines(finding.detail), excerpt]
+    .filter(Boolean)
+    .map((part) => indent(part as string, 4));
+  return [findingLine(finding, paint), ...body].join('\n');
+}
+
+/** Why these changes are not covered, as in "2 changes are unreviewed". */
+export function causeOf(changes: ChangeReport[]): string {
+  const causes = [
+    ['unreviewed', 'is unreviewed', 'are unreviewed'],
+    ['findings', 'has blocking findings', 'have blocking findings'],
+    ['below-floor', 'needs another pass', 'need another pass'],
+    ['needs-approval', "needs a person's approval", "need a person's approval"],
+  ] as const;
+  const parts = causes.flatMap(([state, one, many]) => {
+    const amount = changes.filter((change) => change.state === state).length;
+    return amount === 0 ? [] : [`${count(amount, 'change')} ${amount === 1 ? one : many}`];
+  });
+  return parts.join(', ');
+}
+
+/** Joins what there is to say, with a blank line between the parts. */
+export function paragraphs(...parts: (string | false | null | undefined)[]): string {
+  return `${parts.filter(Boolean).join('\n\n')}\n`;
+}
+
+export function describeNext(advice: string, command: string): string {
+  return `${advice}:\n  ${printable(command)}`;
+}

@@ -1,0 +1,77 @@
+import path from 'node:path';
+import { type Item, needsReviewer, unsatisfied } from '../check/item.js';
+import { isOutOfRounds } from '../check/rounds.js';
+import type { Session } from '../check/session.js';
+import type { Scope } from '../check/work.js';
+import { type Config, vendorClis } from '../config/schema.js';
+import { findProgram } from '../review/reviewers/find-program.js';
+import { count, shellWord } from '../text/words.js';
+import { ownCommand } from './own-command.js';
+
+export interface NextStep {
+  /** What to do, ending where the command follows. */
+  advice: string;
+  /** Works as printed. */
+  command: string;
+}
+
+export interface Situation {
+  items: Item[];
+  config: Config;
+  scope: Scope;
+  paths?: string[];
+  /** What the command needs in front of it, such as a variable. */
+  prefix?: string;
+}
+
+/** The one thing to do about these changes, or nothing if they are all covered. */
+export function nextStep(session: Session, situation: Situation): NextStep | undefined {
+  const { config, scope } = situation;
+  const open = unsatisfied(situation.items);
+  if (open.length === 0) return undefined;
+  const step = (advice: string, verb: string, target = situation): NextStep => ({
+    advice,
+    command: commandFor(session, verb, target),
+  });
+
+  if (isOutOfRounds(session.records, open, config)) {
+    return step(
+      `After ${count(config.maxRounds, 'round')} with blocking findings, a person decides, in a terminal`,
+      'approve',
+    );
+  }
+  if (open.every(({ verdict }) => verdict.state === 'needs-approval') || !hasReviewer(session, config)) {
+    return step('A person reads the diff and approves it, in a terminal', 'approve');
+  }
+  if (open.some(needsReviewer)) return step('Get a review', 'review');
+  if (scope.kind === 'staged') return step('Fix the findings and stage the fix, then', 'review');
+  // A commit cannot be edited, so its fix is made in the worktree.
+  return step(
+    'Fix the findings, then',
+    'review',
+    scope.kind === 'commit' ? { ...situation, scope: { kind: 'worktree' } } : situation,
+  );
+}
+
+/** A command that acts on the same scope and paths. */
+export function commandFor(
+  session: Session,
+  verb: string,
+  target: Pick<Situation, 'scope' | 'paths' | 'prefix'>,
+): string {
+  const { scope, paths = [], prefix = '' } = target;
+  const names = paths.map((name) => shellWord(name.replace(/^-/, './-')));
+  return prefix + [ownCommand(session), verb, ...scopeArguments(session, scope), ...names].join(' ');
+}
+
+function scopeArguments({ cwd }: Session, scope: Scope): string[] {
+  if (scope.kind === 'staged') return ['--staged'];
+  if (scope.kind === 'plan') return ['--plan', shellWord(path.resolve(cwd, scope.file))];
+  if (scope.kind === 'worktree') return [];
+  const revision = scope.kind === 'commit' ? scope.revision : scope.head;
+  return ['--commit', shellWord(revision.replace(/^([0-9a-f]{12})[0-9a-f]{28,}$/, '$1'))];
+}
+
+function hasReviewer({ repo, env }: Session, { reviewer }: Config): boolean {
+  return reviewer !== undefined || vendorClis.some((name) => findProgram(name, repo.top, env));
+}

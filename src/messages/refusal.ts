@@ -1,0 +1,34 @@
+import { findingsOf, unsatisfied } from '../check/item.js';
+import type { Session } from '../check/session.js';
+import { printable } from '../text/printable.js';
+import { causeOf, describeNext, findingLine, listChanges, listCut, paragraphs } from './lists.js';
+import { nextStep, type Situation } from './next-step.js';
+import { changeReport, findingReport, recordWarnings } from './status-report.js';
+
+const mostListed = 10;
+
+export interface Refusal extends Situation {
+  /** What is refused, such as "commit" or "push of main". */
+  action: string;
+  /** Anything else that explains it, or that helps afterwards. */
+  notes?: string[];
+}
+
+/** What is wrong, which files, and then one command. */
+export function describeRefusal(session: Session, refusal: Refusal): string {
+  const { action, config, notes = [] } = refusal;
+  const open = unsatisfied(refusal.items);
+  const changes = open.map(changeReport);
+  const blocking = findingsOf(open)
+    .map((finding) => findingReport(finding, config.blockOn))
+    .filter((finding) => finding.blocking);
+  const outcome = config.mode === 'advise' ? 'would be refused, but the mode is "advise"' : 'refused';
+  const next = nextStep(session, refusal);
+  return paragraphs(
+    `review-gate: ${printable(action)} ${outcome}: ${causeOf(changes)}.`,
+    listChanges(changes, mostListed),
+    blocking.length > 0 && listCut(blocking, mostListed, (finding) => findingLine(finding)),
+    ...[...recordWarnings(session).map(printable), ...notes],
+    next && describeNext(next.advice, next.command),
+  );
+}

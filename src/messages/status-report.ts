@@ -1,0 +1,103 @@
+import type { Assessment } from '../check/assess.js';
+import { findingsOf, type GateState, type Item } from '../check/item.js';
+import type { Session } from '../check/session.js';
+import type { Withheld } from '../check/withheld.js';
+import { absent, type Change, type GitPath, pathText } from '../gate/change.js';
+import { planFolder } from '../gate/exempt.js';
+import { blocks, type Finding, type Severity } from '../gate/finding.js';
+import type { ChangeState } from '../gate/verdict.js';
+import { nextStep } from './next-step.js';
+import { ownCommand } from './own-command.js';
+
+export interface ChangeReport {
+  path: string;
+  state: ChangeState;
+  kind: 'added' | 'modified' | 'deleted' | 'conflict';
+  /** Some of it is committed already, and stops the push. */
+  debt: boolean;
+  withheld?: Withheld;
+  /** The ids of the findings that are open on it. */
+  findings: string[];
+}
+
+export interface FindingReport extends Omit<Finding, 'path'> {
+  file?: string;
+  blocking: boolean;
+}
+
+/** What `status --json` prints. */
+export interface StatusReport {
+  state: GateState;
+  /** Null for a commit or a plan. */
+  fingerprint: string | null;
+  changes: ChangeReport[];
+  /** The paths that stop a push of HEAD as it is. */
+  debt: string[];
+  /** Untracked files that no model is shown. */
+  withheld: { path: string; reason?: Withheld }[];
+  findings: FindingReport[];
+  /** A command that works as printed, or null if nothing is left to do. */
+  next: string | null;
+  advice: string | null;
+  warnings: string[];
+}
+
+export function statusReport(session: Session, assessment: Assessment, warnings: string[]): StatusReport {
+  const { state, snapshot, items, footing, scope, paths } = assessment;
+  const { config } = footing.policy;
+  const next = nextStep(session, { items, config, scope, paths });
+  return {
+    state,
+    fingerprint: snapshot?.fingerprint.id ?? null,
+    changes: items.map(changeReport),
+    debt: assessment.debt.map(({ change }) => displayPath(change.path)),
+    withheld: assessment.setAside.map(({ change, withheld }) => ({
+      path: displayPath(change.path),
+      reason: withheld,
+    })),
+    findings: findingsOf(items).map((finding) => findingReport(finding, config.blockOn)),
+    next: next?.command ?? null,
+    advice: next?.advice ?? null,
+    warnings: [...warnings, ...recordWarnings(session)],
+  };
+}
+
+export function changeReport(item: Item): ChangeReport {
+  const { change, verdict, isDebt, withheld } = item;
+  const findings = findingsOf([item]).map(({ id }) => id);
+  return {
+    path: displayPath(change.path),
+    state: verdict.state,
+    kind: kindOf(change),
+    debt: isDebt,
+    withheld,
+    findings,
+  };
+}
+
+export function findingReport({ path, ...finding }: Finding, blockOn: Severity): FindingReport {
+  return { ...finding, file: path && displayPath(path), blocking: blocks(finding, blockOn) };
+}
+
+export function displayPath(path: GitPath): string {
+  return path.startsWith(planFolder)
+    ? pathText(path).slice(planFolder.length).replaceAll('^/', '../')
+    : pathText(path);
+}
+
+/** Says why a review that was made no longer counts. */
+export function recordWarnings(session: Session): string[] {
+  return [...session.records.faults].slice(0, 3).map(([id, fault]) => {
+    const remedy =
+      fault === 'is damaged'
+        ? 'A fresh review replaces it.'
+        : `Upgrade, then run: ${ownCommand(session)} init`;
+    return `The record ${session.records.fileOf(id)} ${fault}, and counts for nothing. ${remedy}`;
+  });
+}
+
+function kindOf({ before, after, conflicted }: Change): ChangeReport['kind'] {
+  if (conflicted) return 'conflict';
+  if (before === absent) return 'added';
+  return after === absent ? 'deleted' : 'modified';
+}
