@@ -1,0 +1,61 @@
+import type { Exhibit } from './exhibit.js';
+
+/** What one record will cover. It takes more than one call only when a single file is too long for one. */
+export interface Batch {
+  exhibits: Exhibit[];
+  /** The diff text of each call. */
+  parts: string[];
+}
+
+// About 35,000 tokens. Models take more, but find less in it.
+const mostCharacters = 120_000;
+
+/** Packs files in order, so that neighbours are read together. Nothing is ever left out. */
+export function toBatches(exhibits: Exhibit[], most = mostCharacters): Batch[] {
+  const batches: Batch[] = [];
+  let open: Batch | undefined;
+  for (const exhibit of exhibits) {
+    const diff = exhibit.heading + exhibit.hunks;
+    if (diff.length > most) {
+      batches.push({ exhibits: [exhibit], parts: splitDiff(exhibit, most) });
+      continue;
+    }
+    if (!open || (open.parts[0] as string).length + diff.length > most) {
+      open = { exhibits: [], parts: [''] };
+      batches.push(open);
+    }
+    open.exhibits.push(exhibit);
+    open.parts[0] += diff;
+  }
+  return batches;
+}
+
+/** Each part repeats the heading, and says which lines it goes on from. */
+function splitDiff({ heading, hunks }: Exhibit, most: number): string[] {
+  const parts: string[] = [];
+  let part = '';
+  let [oldLine, newLine] = [0, 0];
+  for (const line of hunks.slice(0, -1).split('\n')) {
+    const header = /^@@ -(\d+)\S* \+(\d+)/.exec(line);
+    if (header) [oldLine, newLine] = [Number(header[1]), Number(header[2])];
+    for (const piece of pieces(line, most)) {
+      if (part.length + piece.length > most && part !== '') {
+        parts.push(part);
+        part = header ? '' : `@@ -${oldLine} +${newLine} @@ continued\n`;
+      }
+      part += `${piece}\n`;
+    }
+    if (/^[ -]/.test(line)) oldLine += 1;
+    if (/^[ +]/.test(line)) newLine += 1;
+  }
+  return [...parts, part].map(
+    (text, index, all) => `${heading}(part ${index + 1} of ${all.length} of this file)\n${text}`,
+  );
+}
+
+/** A minified file is one line. Each piece keeps the line's prefix. */
+function pieces(line: string, most: number): string[] {
+  if (line.length <= most) return [line];
+  const chunks = line.slice(1).match(new RegExp(`.{1,${Math.floor(most / 2)}}`, 'gsu')) ?? [];
+  return chunks.map((chunk) => line.charAt(0) + chunk);
+}

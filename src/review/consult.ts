@@ -1,0 +1,144 @@
+import { randomUUID } from 'node:crypto';
+import type { Assessment } from '../check/assess.js';
+import type { Item } from '../check/item.js';
+import type { Session } from '../check/session.js';
+import { digest } from '../digest.js';
+import { GateError, toGateError } from '../errors.js';
+import { beforeOf, keyOf } from '../gate/change.js';
+import type { Cost } from '../gate/record.js';
+import { KeptReplies } from '../state/kept-replies.js';
+import { count } from '../text/words.js';
+import { type Answer, answerSchema, parseAnswer } from './answer.js';
+import { type Batch, toBatches } from './batches.js';
+import { totalCost } from './cost.js';
+import { type Exhibit, isNew } from './exhibit.js';
+import { runPaced } from './pace.js';
+import { type Brief, writePrompt } from './prompt.js';
+import { filesOf, raiseFindings } from './raise.js';
+import { holdings, recordReview } from './record.js';
+import type { Reviewer } from './reviewers/index.js';
+
+export interface Progress {
+  reviewer: string;
+  files: number;
+  /** Of all the prompts together. */
+  bytes: number;
+  calls: number;
+  /** How many calls have ended, well or badly. */
+  done: number;
+}
+
+export interface Consultation {
+  reviewer: Reviewer;
+  exhibits: Exhibit[];
+  bystanders: Item[];
+  /** What every call is told, given the files that it shows. */
+  background: (
+    exhibits: Exhibit[],
+  ) => Pick<Brief, 'subject' | 'blockOn' | 'instructions' | 'task' | 'settled'>;
+  dispute?: Brief['dispute'];
+  onProgress?: (progress: Progress) => void;
+  signal?: AbortSignal;
+}
+
+interface Call {
+  prompt: string;
+  result?: { answer: Answer; cost: Cost };
+}
+
+/** Puts the exhibits to the reviewer, and records each batch as soon as all of it has been answered. */
+export async function consult(
+  session: Session,
+  assessment: Assessment,
+  consultation: Consultation,
+): Promise<void> {
+  const { reviewer, exhibits, onProgress, signal } = consultation;
+  const round = randomUUID();
+  const jobs = toBatches(exhibits).map((batch) => ({ batch, calls: callsFor(batch, consultation) }));
+  const prompts = jobs.flatMap(({ calls }) => calls);
+  const progress = {
+    reviewer: reviewer.name,
+    files: exhibits.length,
+    bytes: bytesOf(prompts),
+    calls: prompts.length,
+    done: 0,
+  };
+  onProgress?.(progress);
+
+  // A file that takes many calls is covered only by all of them, so their answers wait here for a retry.
+  const kept = new KeptReplies(session.layout);
+  let recorded = 0;
+  const tasks = jobs.flatMap(({ batch, calls }) =>
+    calls.map((call) => async (): Promise<void> => {
+      const started = Date.now();
+      try {
+        const request = { prompt: call.prompt, schema: answerSchema, cwd: session.repo.top, signal };
+        const { text, tokens } = kept.find(keyFor(reviewer, call)) ?? (await reviewer.ask(request));
+        call.result = {
+          answer: parseAnswer(text),
+          cost: { milliseconds: Date.now() - started, bytes: bytesOf([call]), tokens },
+        };
+        if (calls.length > 1) kept.keep(keyFor(reviewer, call), { text, tokens });
+      } finally {
+        progress.done += 1;
+        onProgress?.({ ...progress });
+      }
+      if (!calls.every(({ result }) => result)) return;
+      await recordBatch(session, assessment, { ...consultation, exhibits: batch.exhibits }, { round, calls });
+      for (const finished of calls) kept.drop(keyFor(reviewer, finished));
+      recorded += batch.exhibits.length;
+    }),
+  );
+  const [error] = await runPaced(tasks, signal);
+  if (error === undefined) return;
+  const { kind, message, remedy } = toGateError(error);
+  const saved =
+    recorded > 0
+      ? `The reviews of ${count(recorded, 'file')} are kept, and will not be sent again.`
+      : undefined;
+  throw new GateError(kind, message, [saved, remedy].filter(Boolean).join('\n') || undefined);
+}
+
+function callsFor({ exhibits, parts }: Batch, { bystanders, background, dispute }: Consultation): Call[] {
+  const open = holdings({ exhibits, bystanders }).map(({ holds: _, ...finding }) => finding);
+  const isFollowUp = exhibits.some(({ item, from }) => keyOf(from) !== keyOf(beforeOf(item.change)));
+  const common = { ...background(exhibits), open, isFollowUp, dispute };
+  return parts.map((diff) => ({ prompt: writePrompt({ ...common, diff }) }));
+}
+
+async function recordBatch(
+  session: Session,
+  assessment: Assessment,
+  { reviewer, exhibits, bystanders, dispute }: Consultation,
+  { round, calls }: { round: string; calls: Call[] },
+): Promise<void> {
+  const results = calls.flatMap(({ result }) => result ?? []);
+  const raised = await raiseFindings(
+    session.git,
+    results.flatMap(({ answer }) => answer.findings),
+    filesOf(exhibits),
+  );
+  // Asking again proves nothing. A finding goes only on the strength of a change or an argument.
+  const resolved = results
+    .flatMap(({ answer }) => answer.resolved)
+    .filter((id) => exhibits.some(isNew) || id === dispute?.id);
+  const cost = totalCost(results.map((result) => result.cost));
+  const note = dispute && `Dispute of ${dispute.id}: ${dispute.reason}`;
+  const about = {
+    reviewer: reviewer.name,
+    source: 'review',
+    round,
+    fingerprint: assessment.snapshot?.fingerprint.id,
+    note,
+    cost,
+  } as const;
+  await recordReview(session, assessment, { exhibits, bystanders, raised, resolved, about });
+}
+
+function keyFor({ name }: Reviewer, { prompt }: Call): string {
+  return digest(`${name}\n${prompt}`);
+}
+
+function bytesOf(calls: Call[]): number {
+  return calls.reduce((total, { prompt }) => total + Buffer.byteLength(prompt), 0);
+}

@@ -1,0 +1,25 @@
+import type { Item } from '../check/item.js';
+import type { FileVersion } from '../gate/change.js';
+import type { Finding } from '../gate/finding.js';
+
+/** One file, as a reviewer is shown it. */
+export interface Exhibit {
+  item: Item;
+  /** Where its diff starts: the change's own start, or a later version that has been reviewed. */
+  from: FileVersion;
+  /** For a rename, the deletion that is its other half. */
+  removal?: Item;
+  /** Says which file it is and what happened to it. */
+  heading: string;
+  /** Unified diff hunks. A binary, a gitlink and a pure rename have none. */
+  hunks: string;
+  /** The open findings that pass to this version unless the review resolves them. */
+  carried: Finding[];
+  /** How many reviews this work has had before. */
+  passes: number;
+}
+
+/** Whether it holds anything that no reviewer has seen. */
+export function isNew({ item }: Exhibit): boolean {
+  return item.verdict.route === undefined;
+}

@@ -1,0 +1,65 @@
+import { randomBytes } from 'node:crypto';
+import path from 'node:path';
+import { sampleBlob } from '../check/content.js';
+import { afterOf, type FileVersion, toGitPath } from '../gate/change.js';
+import type { Review } from '../gate/record.js';
+import { textOf } from '../gate/text.js';
+import type { Git } from '../git/git.js';
+import { displayPath } from '../messages/status-report.js';
+import { printable } from '../text/printable.js';
+import type { Answer } from './answer.js';
+import type { Exhibit } from './exhibit.js';
+
+const linesAround = 2;
+const longestLine = 160;
+
+export function filesOf(exhibits: Exhibit[]): FileVersion[] {
+  return exhibits
+    .flatMap(({ item, removal }) => [item, ...(removal ? [removal] : [])])
+    .map(({ change }) => afterOf(change));
+}
+
+/** Gives each new finding an id, an excerpt, and the versions that it holds: its file's, or all that were shown. */
+export async function raiseFindings(
+  git: Git,
+  findings: Answer['findings'],
+  shown: FileVersion[],
+): Promise<Review['findings']> {
+  const raised: Review['findings'] = [];
+  for (const { file: name, ...finding } of findings) {
+    const file = name === undefined ? undefined : findShown(git.repo.top, name, shown);
+    raised.push({
+      id: `F-${randomBytes(4).toString('hex')}`,
+      ...finding,
+      path: file?.path ?? (name === undefined ? undefined : toGitPath(name)),
+      excerpt: file && finding.line ? await excerptOf(git, file, finding.line) : undefined,
+      holds: file ? [file] : shown,
+    });
+  }
+  return raised;
+}
+
+/** Models name a file as the diff does, or from the root of the disk. A name that fits two files names none. */
+function findShown(top: string, name: string, shown: FileVersion[]): FileVersion | undefined {
+  for (const spelling of [name, path.relative(top, path.resolve(top, name)), name.replace(/^[ab]\//, '')]) {
+    const matches = shown.filter((file) =>
+      [displayPath(file.path), printable(displayPath(file.path))].includes(spelling),
+    );
+    if (matches.length > 0) return matches.length === 1 ? matches[0] : undefined;
+  }
+  return undefined;
+}
+
+async function excerptOf(git: Git, file: FileVersion, line: number): Promise<string | undefined> {
+  const sample = await sampleBlob(git, file);
+  const lines = (sample && textOf(file.path, sample.bytes))?.replace(/\r?\n$/, '').split(/\r?\n/);
+  if (!lines || line > lines.length) return undefined;
+  const first = Math.max(1, line - linesAround);
+  const width = String(line + linesAround).length;
+  const numbered = lines.slice(first - 1, line + linesAround).map((text, offset) => {
+    const number = first + offset;
+    const cut = text.length > longestLine ? `${text.slice(0, longestLine).toWellFormed()}…` : text;
+    return `${number === line ? '>' : ' '} ${String(number).padStart(width)} | ${cut}`.trimEnd();
+  });
+  return numbered.join('\n');
+}

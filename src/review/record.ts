@@ -1,0 +1,92 @@
+import type { Assessment } from '../check/assess.js';
+import type { Item } from '../check/item.js';
+import type { Session } from '../check/session.js';
+import { afterOf, beforeOf, type FileVersion } from '../gate/change.js';
+import { distinctFindings, type Finding } from '../gate/finding.js';
+import type { Review, ReviewedChange } from '../gate/record.js';
+import { noteBases } from '../state/bases.js';
+import { keepBlobs } from '../state/blobs.js';
+import type { Exhibit } from './exhibit.js';
+
+/** What one reviewer was shown, and what came of it. */
+export interface Sitting {
+  exhibits: Exhibit[];
+  /** Files that were not shown, but whose open findings were. */
+  bystanders: Item[];
+  raised: Review['findings'];
+  /** The ids that it is entitled to resolve, and did. */
+  resolved: string[];
+  about: Pick<Review, 'reviewer' | 'source' | 'round' | 'fingerprint' | 'note' | 'cost'>;
+}
+
+/** Writes a review. Each finding that it was shown and did not resolve carries over to the versions now current. */
+export async function recordReview(
+  session: Session,
+  { footing }: Assessment,
+  sitting: Sitting,
+): Promise<void> {
+  const { exhibits, raised, about } = sitting;
+  const earlier = holdings(sitting);
+  // Raising a finding again in the same words is neither a new one nor a way to resolve it.
+  const isResolved = (finding: Finding): boolean =>
+    sitting.resolved.includes(finding.id) && !raised.some((other) => isSame(finding, other));
+  const fresh = raised.filter(
+    (finding) => !earlier.some((old) => isSame(finding, old) && covers(old, finding)),
+  );
+
+  const review: Review = {
+    kind: 'review',
+    ...about,
+    changes: exhibits.flatMap(reviewedChanges),
+    findings: [...earlier.filter((finding) => !isResolved(finding)), ...fresh],
+    resolved: earlier.filter(isResolved).map(({ id, holds }) => ({ id, at: holds })),
+  };
+  // A secret stays where the user put it.
+  const shown = exhibits.filter(({ item, hunks }) => !item.withheld && hunks !== '');
+  await keepBlobs(
+    session.git,
+    session.layout,
+    shown.flatMap(({ item: { change } }) => [change.before, change.after]),
+  );
+  noteBases(session.layout, footing.upstream);
+  session.records.add(review);
+}
+
+/** The open findings that a reviewer is shown, each with the current versions that it holds. */
+export function holdings({
+  exhibits,
+  bystanders,
+}: Pick<Sitting, 'exhibits' | 'bystanders'>): Review['findings'] {
+  const holders = [
+    ...exhibits.map(({ item, carried }) => ({ file: afterOf(item.change), findings: carried })),
+    ...bystanders.map(({ change, verdict }) => ({ file: afterOf(change), findings: verdict.findings })),
+  ];
+  const held = new Map<string, FileVersion[]>();
+  for (const { file, findings } of holders) {
+    for (const { id } of findings) held.set(id, [...(held.get(id) ?? []), file]);
+  }
+  const findings = distinctFindings(holders.flatMap((holder) => holder.findings));
+  return findings.map((finding) => ({ ...finding, holds: held.get(finding.id) ?? [] }));
+}
+
+function reviewedChanges({ item, from, removal, passes }: Exhibit): ReviewedChange[] {
+  const toChange = ({ change, committed, isPending }: Item): ReviewedChange => {
+    const starts = [
+      change.before,
+      ...(isPending ? [committed] : []),
+      ...(from.path === change.path && item.change === change ? [from.version] : []),
+    ];
+    return { path: change.path, starts: [...new Set(starts)], after: change.after, passes: passes + 1 };
+  };
+  return removal
+    ? [{ ...toChange(item), renamedFrom: beforeOf(removal.change) }, toChange(removal)]
+    : [toChange(item)];
+}
+
+function isSame(a: Finding, b: Finding): boolean {
+  return a.path === b.path && a.severity === b.severity && a.title === b.title && a.detail === b.detail;
+}
+
+function covers(old: Review['findings'][number], fresh: Review['findings'][number]): boolean {
+  return fresh.holds.every(({ path }) => old.holds.some((file) => file.path === path));
+}

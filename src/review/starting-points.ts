@@ -1,0 +1,76 @@
+import type { Footing } from '../check/footing.js';
+import type { Item } from '../check/item.js';
+import type { Session } from '../check/session.js';
+import { evidenceOn } from '../check/weigh.js';
+import { absent, beforeOf, type FileVersion, hasBlob, oidOf } from '../gate/change.js';
+import { isExemptVersion } from '../gate/exempt.js';
+import { routeOf } from '../gate/verdict.js';
+import type { Origin } from './renames.js';
+
+export interface StartingPoint {
+  file: FileVersion;
+  /** How many reviews led to it. */
+  passes: number;
+}
+
+const mostTried = 12;
+const mostOffered = 3;
+
+/** The versions that a diff of this change may start from, with nothing between them and its start unseen. */
+export async function startingPoints(
+  session: Session,
+  footing: Footing,
+  item: Item,
+  origin?: Origin,
+): Promise<StartingPoint[]> {
+  const { change, verdict } = item;
+  const { rules } = footing.policy;
+  // What came in as exempt was never shown, so it cannot be taken as read once it stops being exempt.
+  const isRead = ({ path, version }: FileVersion): boolean =>
+    version === absent || !isExemptVersion(path, version, rules);
+  const own =
+    isRead(beforeOf(change)) || change.after === absent
+      ? beforeOf(change)
+      : ({ path: change.path, version: absent } as const);
+  const points: StartingPoint[] = [{ file: own, passes: 0 }];
+  // Another pass, or a dispute, is a second look at all of it.
+  if (verdict.route && !origin) return points;
+
+  if (!verdict.route) points.push(...(await reviewedSince(session, footing, beforeOf(change))));
+  if (origin && isRead(origin.file)) {
+    const start = origin.removal ? origin.file : ({ path: origin.file.path, version: absent } as const);
+    if (origin.removal) points.push({ file: start, passes: 0 });
+    if (!verdict.route) points.push(...(await reviewedSince(session, footing, start)));
+  }
+  return points;
+}
+
+/** The latest versions that a route leads to from `start`, replays included. */
+async function reviewedSince(
+  session: Session,
+  footing: Footing,
+  start: FileVersion,
+): Promise<StartingPoint[]> {
+  const { dossier, git } = session;
+  const { path } = start;
+  const targets = new Set(
+    [...dossier.derivedSteps(path).filter(({ replayOf }) => replayOf), ...dossier.recentSteps(path)].map(
+      ({ to }) => to,
+    ),
+  );
+  const changes = [...targets]
+    .filter(hasBlob)
+    .slice(0, mostTried)
+    .map((after) => ({ path, before: start.version, after }));
+  const evidence = await evidenceOn(session, footing, changes);
+  const points: StartingPoint[] = [];
+  for (const change of changes) {
+    const last = routeOf(change, evidence, footing.policy.rules)?.at(-1);
+    if (!last || points.length === mostOffered || !(await git.info(oidOf(change.after)))) continue;
+    points.push({
+      file: { path, version: change.after },
+      passes: last.passes === 'enough' ? 1 : last.passes,
+    });
+  }
+  return points;
+}
