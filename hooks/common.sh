@@ -1,0 +1,48 @@
+# shellcheck shell=sh disable=SC2034,SC2154
+# Shared by the launchers, which set $here to their own folder and then source this file.
+# They only decide whether Node need start. Every rule of coverage is in the program.
+
+state=$here/..
+
+# Sets $marks to the folder where the verdict leaves its marks (src/state/clearances.ts).
+find_marks() {
+  epoch=none
+  [ -r "$state/cache/epoch" ] && read -r epoch <"$state/cache/epoch"
+  marks=$state/cache/$epoch
+}
+
+# Sets $node. A GUI client's PATH often lacks it, and a project may pin one that is too old,
+# so the one that ran `init` comes first.
+find_node() {
+  node=
+  [ -r "$state/node" ] && read -r node <"$state/node"
+  [ -x "$node" ] && return 0
+  node=$(command -v node) && return 0
+  for node in /opt/homebrew/bin/node /usr/local/bin/node /usr/bin/node "$HOME"/.volta/bin/node \
+    "$HOME"/.local/share/fnm/aliases/default/bin/node "$HOME"/.nvm/versions/node/v[2-9][0-9].*/bin/node; do
+    [ -x "$node" ] && return 0
+  done
+  return 1
+}
+
+# usage: run_program BUNDLE [ARGUMENT...]
+run_program() {
+  program=$here/../dist/$1.cjs
+  shift
+  if ! find_node; then
+    echo 'review-gate: unavailable: Node.js was not found, so nothing can be checked.' >&2
+    echo 'Install Node.js 20.19 or later, then run: npx review-gate init' >&2
+    exit 3
+  fi
+  if [ ! -s "$program" ]; then
+    echo 'review-gate: unavailable: its copy of the program is missing.' >&2
+    echo 'Run: npx review-gate init' >&2
+    exit 3
+  fi
+  # Loading extra certificates doubles Node's start. Reviewers get them back.
+  if [ -n "${NODE_EXTRA_CA_CERTS-}" ]; then
+    export REVIEW_GATE_CA_CERTS="$NODE_EXTRA_CA_CERTS"
+    unset NODE_EXTRA_CA_CERTS
+  fi
+  exec "$node" "$program" "$@"
+}

@@ -1,0 +1,3 @@
+import type { AddCommands } from '../program.js';
+
+export const addLedgerCommands: AddCommands = () => {};

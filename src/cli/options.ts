@@ -1,0 +1,29 @@
+import { type Command, Option } from 'commander';
+import type { Scope } from '../check/work.js';
+
+export interface ScopeFlags {
+  staged?: boolean;
+  commit?: string;
+  plan?: string;
+}
+
+export interface JsonFlag {
+  json?: boolean;
+}
+
+export function withScope(command: Command): Command {
+  return command
+    .addOption(new Option('--staged', 'the index, instead of the worktree').conflicts(['commit', 'plan']))
+    .addOption(new Option('--commit <rev>', 'a commit and the debt under it').conflicts('plan'))
+    .option('--plan <file>', 'a plan or a spec, as text');
+}
+
+export function withJson(command: Command): Command {
+  return command.option('--json', 'print JSON');
+}
+
+export function scopeOf({ staged, commit, plan }: ScopeFlags): Scope {
+  if (commit !== undefined) return { kind: 'commit', revision: commit };
+  if (plan !== undefined) return { kind: 'plan', file: plan };
+  return { kind: staged ? 'staged' : 'worktree' };
+}

@@ -1,0 +1,46 @@
+import { isatty } from 'node:tty';
+import { writeError } from '../process.js';
+import type { Progress } from '../review/consult.js';
+import { printable } from '../text/printable.js';
+import { count } from '../text/words.js';
+
+const veryLarge = 400_000;
+const bytesPerToken = 4;
+const frames = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+
+/** Shows how a review is getting on: one live line on a terminal, and plain lines elsewhere. */
+export async function withProgress<Result>(
+  work: (onProgress: (progress: Progress) => void) => Promise<Result>,
+): Promise<Result> {
+  const isLive = isatty(2) && process.env.TERM !== 'dumb';
+  const started = Date.now();
+  let latest: Progress | undefined;
+  // clack's spinner would take over Ctrl-C and exit with 0, which here means "satisfied".
+  const redraw = (): void => {
+    const elapsed = Date.now() - started;
+    const frame = frames[Math.floor(elapsed / 100) % frames.length];
+    if (latest) writeError(`\r\x1b[K${frame} ${tally(latest)}, ${Math.floor(elapsed / 1000)} s`);
+  };
+  const timer = isLive ? setInterval(redraw, 100) : undefined;
+  try {
+    return await work((progress) => {
+      if (progress.done === 0) writeError(`${announcement(progress)}\n`);
+      else if (!isLive && progress.calls > 1) writeError(`${tally(progress)}\n`);
+      latest = progress;
+    });
+  } finally {
+    clearInterval(timer);
+    if (isLive && latest) writeError('\r\x1b[K');
+  }
+}
+
+function announcement({ reviewer, files, bytes, calls }: Progress): string {
+  const asking = `Asking ${printable(reviewer)} to review ${count(files, 'file')}${calls > 1 ? `, in ${calls} batches` : ''}.`;
+  if (bytes < veryLarge) return asking;
+  const thousandsOfTokens = Math.round(bytes / bytesPerToken / 1000);
+  return `This is a very large review: ${(bytes / 1e6).toFixed(1)} MB, about ${thousandsOfTokens} thousand tokens. Name paths to review less.\n${asking}`;
+}
+
+function tally({ done, calls }: Progress): string {
+  return `${done} of ${count(calls, 'batch', 'batches')} done`;
+}

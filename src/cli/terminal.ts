@@ -1,0 +1,25 @@
+import { spawnSync } from 'node:child_process';
+import { confirm } from '@clack/prompts';
+import { writeResult } from '../process.js';
+
+/** Asks a person. Enter alone, Ctrl-C and the end of input all mean no. */
+export async function askYesOrNo(message: string): Promise<boolean> {
+  return (await confirm({ message, initialValue: false })) === true;
+}
+
+/** Shows text through git's pager, unless it fits on the screen. */
+export function page(text: string): void {
+  const fits = text.split('\n').length < (process.stdout.rows || Number.POSITIVE_INFINITY);
+  if (!fits) {
+    const pager = spawnSync('git', ['var', 'GIT_PAGER'], { encoding: 'utf8' }).stdout?.trim() || 'cat';
+    const env = { LESS: 'FRX', ...process.env };
+    const { status } = spawnSync(pager, {
+      shell: true,
+      input: text,
+      stdio: ['pipe', 'inherit', 'ignore'],
+      env,
+    });
+    if (status === 0) return;
+  }
+  writeResult(text);
+}

@@ -1,0 +1,33 @@
+import { changesOn } from '../check/changes.js';
+import { noteCheckpoints } from '../check/clear.js';
+import { judgeCommit, requireSoundConfig } from '../check/commit.js';
+import { markWithheld, unsatisfied } from '../check/item.js';
+import type { Session } from '../check/session.js';
+import { isCheckpoint } from '../gate/policy.js';
+import { readCommit } from '../git/commits.js';
+import { describeRefusal } from '../messages/refusal.js';
+import { changedSincePreCommit } from '../state/clearances.js';
+import { isTypedMessage, rewrittenByHook, rewrittenNote, savedMessageNote } from './notes.js';
+import { type HookOutcome, pass, refuse } from './outcome.js';
+
+/** Judges a commit that was made just now and is about to become the checked-out branch. */
+export async function newCommit(session: Session, oid: string): Promise<HookOutcome> {
+  const { git } = session;
+  const [{ tree, parents, subject }] = await Promise.all([readCommit(git, oid), session.trust.tips()]);
+  const footing = await session.history.footing(parents);
+  const { config } = footing.policy;
+  const changes = await changesOn(git, footing, tree);
+  await requireSoundConfig(session, footing, changes);
+  await noteCheckpoints(session, footing);
+  if (isCheckpoint(config.checkpoints, subject)) return pass;
+
+  const items = await judgeCommit(session, footing, changes);
+  if (unsatisfied(items).length === 0) return pass;
+  await markWithheld(git, items);
+  const isTyped = isTypedMessage(session, subject);
+  const wasRewritten = changedSincePreCommit(session.cache, { tree, parents }, session.env);
+  const notes = wasRewritten ? [rewrittenByHook] : await rewrittenNote(session, footing, items);
+  if (isTyped && config.mode === 'block') notes.push(savedMessageNote(session));
+  const scope = { kind: 'commit', revision: oid } as const;
+  return refuse(config, describeRefusal(session, { action: 'commit', items, config, scope, notes }));
+}

@@ -1,0 +1,69 @@
+import { changesOn } from '../check/changes.js';
+import { noteCheckpoints } from '../check/clear.js';
+import { judgeCommit, requireSoundConfig } from '../check/commit.js';
+import { requireExactMatch } from '../check/exact-match.js';
+import { type Item, markWithheld, unsatisfied } from '../check/item.js';
+import type { Session } from '../check/session.js';
+import { currentFooting } from '../check/work.js';
+import { takeSnapshot } from '../fingerprint/snapshot.js';
+import { writeIndexTree } from '../fingerprint/throwaway-index.js';
+import { describeRefusal } from '../messages/refusal.js';
+import { liveWiring } from '../setup/live-wiring.js';
+import { leaveClearance, leavePass, leaveRefusal } from '../state/clearances.js';
+import { clearAmend } from './amend.js';
+import { scopeForIndex } from './fitting-scope.js';
+import { rewrittenNote, savedMessageNote } from './notes.js';
+import { type HookOutcome, pass, refuse } from './outcome.js';
+
+/** The friendly refusal, before a message is typed. `knownTree` is the index's, if the launcher has it. */
+export async function preCommit(session: Session, knownTree?: string): Promise<HookOutcome> {
+  const { git, cache } = session;
+  const [footing, tree] = await Promise.all([currentFooting(session), knownTree ?? writeIndexTree(git)]);
+  const { config } = footing.policy;
+  const commit = { tree, parents: footing.parents };
+  const changes = await changesOn(git, footing, tree);
+  await requireSoundConfig(session, footing, changes);
+  if (config.checkpoints === 'all') {
+    leaveClearance(cache, commit);
+    return pass;
+  }
+
+  const items = await judgeCommit(session, footing, changes);
+  if (config.match === 'exact') requireExactMatch(session, items, (await takeSnapshot(git)).fingerprint);
+  if (unsatisfied(items).length === 0) {
+    // An exact match has to be checked at every commit, so it earns no clearance.
+    (config.match === 'exact' ? leavePass : leaveClearance)(cache, commit);
+    await clearAmend(session, footing, tree, items);
+    return pass;
+  }
+
+  await markWithheld(git, items);
+  const situation = {
+    action: 'commit',
+    items,
+    config,
+    ...(await scopeForIndex(session, commit, items, config)),
+  };
+  const notes = await rewrittenNote(session, footing, items);
+  const mayBeAmend = await clearAmend(session, footing, tree, items);
+  const mayPassLater = (mayBeAmend || config.checkpoints === 'wip') && !isOnlyInexact(items);
+  if (mayPassLater && (await liveWiring(session, 'reference-transaction'))) {
+    await noteCheckpoints(session, footing);
+    if (config.checkpoints === 'off' && config.mode === 'block') {
+      leaveRefusal(
+        cache,
+        commit,
+        describeRefusal(session, { ...situation, notes: [...notes, savedMessageNote(session)] }),
+      );
+    }
+    return pass;
+  }
+  // The advice has been given, and the next hook would only repeat it.
+  if (config.mode === 'advise') leavePass(cache, commit);
+  return refuse(config, describeRefusal(session, { ...situation, notes }));
+}
+
+/** The next hook knows nothing of fingerprints, and would let this through. */
+function isOnlyInexact(items: Item[]): boolean {
+  return unsatisfied(items).every(({ verdict }) => verdict.state === 'unreviewed' && verdict.route);
+}

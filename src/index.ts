@@ -1,0 +1,15 @@
+export type { Place } from './check/session.js';
+export { fingerprint, status } from './check/status.js';
+export type { Scope } from './check/work.js';
+export type { Config } from './config/schema.js';
+export { GateError } from './errors.js';
+export { type Fingerprint, sameFingerprint } from './fingerprint/fingerprint.js';
+export * as ledger from './ledger/index.js';
+export type { ChangeReport, FindingReport, StatusReport } from './messages/status-report.js';
+export { type Approval, approve } from './review/approve.js';
+export type { Progress } from './review/consult.js';
+export { dismiss, dispute } from './review/findings.js';
+export { type LogEntry, log } from './review/log.js';
+export { beginScriptReview, finishScriptReview } from './review/outside.js';
+export { review } from './review/review.js';
+export { init } from './setup/init.js';
