@@ -10,7 +10,7 @@ export const cli = path.join(packageRoot, 'dist/cli.cjs');
 // All that a test can find on its PATH, so that no agent or reviewer on this machine is ever run.
 const tools =
   `awk basename bash cat chmod cp cut date dirname env expr false find git grep head kill ln ls mkdir
-  mktemp mv paste printf ps readlink rm rmdir script sed seq sh sleep sort ssh-keygen tail tee touch tr true
+  mktemp mv paste printf ps readlink rm rmdir script sed seq sh sleep sort ssh-keygen stty tail tee touch tr true
   uname wc xargs yes`.split(/\s+/);
 
 export function findProgram(name: string) {

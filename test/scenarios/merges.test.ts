@@ -1,0 +1,134 @@
+import { expect, test } from 'vitest';
+import { Project } from '../support/project.js';
+
+const push = 'git push origin HEAD';
+
+function diverged(theirs: string) {
+  const project = new Project();
+  project.land();
+  project.teammate(theirs);
+  project.takePrompts();
+  return project;
+}
+
+test.each([
+  ['a pull', 'git pull --no-rebase --no-edit'],
+  ['a merge committed by hand', 'git merge --no-commit origin/main && git commit --no-edit'],
+])('%s that is clean needs no review', (_, command) => {
+  diverged('sed -i 1s/.*/top/ a.js; echo theirs >> b.js').allows(`${command} && ${push}`);
+});
+
+test('a clean octopus needs no review', () => {
+  const project = diverged('git switch -qc one; echo x >> b.js');
+  project.teammate('git switch -qc two; echo x >> src/c.js');
+  project.allows(`git merge --no-edit origin/one origin/two && ${push}`);
+});
+
+test('a branch that merged main twice can be squashed onto main', () => {
+  const project = new Project();
+  project.run('git switch -qc topic');
+  for (const line of [1, 5]) {
+    project.land();
+    project.teammate(`sed -i ${line}s/.*/theirs/ a.js`);
+    project.run('git merge -q --no-edit origin/main');
+  }
+  project.land();
+  project.teammate('sed -i 10s/.*/theirs/ a.js');
+  project.allows(`git switch main && git pull --ff-only && git merge --squash topic && git commit -m topic && ${push}`);
+});
+
+test('an extra edit inside a merge is refused', () => {
+  const project = diverged('echo theirs >> b.js');
+  project.run('git merge -q --no-commit origin/main && echo unseen >> src/c.js');
+  project.refusesUntilReviewed('git commit -a --no-edit');
+});
+
+test('a merge that drops the other side is refused', () => {
+  diverged('echo theirs >> b.js').refusesUntilReviewed('git merge -s ours --no-edit origin/main', 'git commit --no-edit');
+});
+
+test('the reviewer sees how a conflict was resolved, and nothing else from upstream', () => {
+  const project = diverged('echo theirs >> a.js; echo upstream >> b.js');
+  project.try('git merge origin/main');
+  project.run('(seq 20; echo resolved) > a.js');
+  project.refuses('git commit -n -a --no-edit');
+  project.review();
+  expect(project.takePrompts()[0]?.replace(/^.*<diff \w+>\n|<\/diff.*$/gs, '')).toMatchInlineSnapshot(`
+    "diff --git a/a.js b/a.js
+    --- a/a.js
+    +++ b/a.js
+    @@ -13,13 +13,9 @@
+     13
+     14
+     15
+     16
+     17
+     18
+     19
+     20
+    -<<<<<<< ours
+    -edit1
+    -=======
+    -theirs
+    ->>>>>>> theirs
+    +resolved
+    "
+  `);
+  project.allows(`git commit -a --no-edit && git commit --amend -m reworded && ${push}`);
+});
+
+test.each([
+  ['taking our side', 'echo theirs >> a.js', 'git checkout --ours a.js'],
+  ['keeping a file that they deleted', 'git rm -q a.js', 'true'],
+])('%s is a decision to review', (_, theirs, resolve) => {
+  const project = diverged(theirs);
+  project.try('git merge origin/main');
+  project.run(resolve);
+  project.refusesUntilReviewed('git add -A && git commit --no-edit');
+  project.allows(push);
+});
+
+test("rewording someone else's merge needs no review of its conflicts", () => {
+  const project = new Project();
+  project.teammate(`git switch -qc side; echo one >> a.js; git commit -qam one; git switch -q main; echo two >> a.js
+    git commit -qam two; git merge side || true; echo both > a.js`);
+  project.allows('git merge origin/main && git commit --amend -m better && git push -f');
+});
+
+test.each([
+  ['untouched', 'echo theirs >> b.js'],
+  ['edited', 'sed -i 1s/.*/top/ a.js'],
+  ['renamed', 'git mv a.js z.js'],
+])('debt goes through a merge in which its file was %s, and brings nothing from upstream', (_, theirs) => {
+  const project = new Project();
+  project.edit('a.js', 'unseen');
+  project.smuggle();
+  project.teammate(theirs);
+  project.allows('git merge --no-edit origin/main');
+  project.refusesUntilReviewed(push);
+  expect(project.takePrompts().join().match(/^[-+][a-z0-9]+$/gm)).toEqual(['+unseen']);
+});
+
+test('debt on the merged branch stops the push, and reviewing that branch settles it', () => {
+  const project = new Project();
+  project.run('git switch -qc side && echo unseen >> a.js');
+  project.smuggle();
+  project.run('git switch -q main');
+  project.teammate('sed -i 1s/.*/top/ a.js');
+  project.allows('git merge origin/main && git merge --no-edit side');
+  project.refuses(push);
+  project.review('--commit side');
+  project.allows(push);
+});
+
+test('a conflict cannot hide the debt beside it', () => {
+  const project = new Project();
+  project.run('sed -i 1s/.*/unseen/ a.js && echo mine >> a.js');
+  project.smuggle();
+  project.teammate('echo theirs >> a.js');
+  project.try('git merge origin/main');
+  project.run("sed -i '/^[<=>]/d' a.js");
+  project.review();
+  expect(project.takePrompts().join()).toContain('\n+unseen\n');
+  project.allows(`git commit -a --no-edit && ${push}`);
+});
