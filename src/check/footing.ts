@@ -35,7 +35,8 @@ export async function footingOn(
   const trees = await Promise.all(parents.map(async (oid) => (await readCommit(git, oid)).tree));
   const [firstTree = git.emptyTree] = trees;
   const [first = { debt: toDebt([]), upstream: [] }] = standings;
-  const policyVersion = await settledVersion(git, { tree: firstTree, debt: first.debt }, policyPath);
+  const policyVersion =
+    session.policies.fixed ?? (await settledVersion(git, { tree: firstTree, debt: first.debt }, policyPath));
   const common = { parents, policyVersion, policy: await session.policies.of(policyVersion) };
   if (parents.length < 2) return { ...first, ...common, tree: firstTree, conflicted: [] };
 

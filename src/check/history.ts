@@ -23,7 +23,7 @@ export class History {
   }
 
   /** Judges every untrusted commit that these reach, unless the cache knows the outcome. */
-  walkTo(tips: string[], { cached = true } = {}): Promise<void> {
+  walkTo(tips: string[], { cached = !this.session.trust.isFixed } = {}): Promise<void> {
     // One walk at a time, so that each builds on the last.
     const walked = this.queue.then(() => this.walk(tips, cached));
     this.queue = walked.catch(() => {});
@@ -53,6 +53,8 @@ export class History {
       commits = await listCommits(git, wanted, trusted);
     }
     await this.fold(commits.filter(({ oid }) => !this.standings.has(oid)).reverse());
+    // The cache is the clone's own view.
+    if (trust.isFixed) return;
     // An amend starts from the parent, so the last few are worth keeping.
     saved.save(
       [...tips, ...commits.slice(0, 3).map(({ oid }) => oid)].map((oid) => [oid, this.standingOf(oid)]),

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { defaultConfig, parseConfig, requireConfig } from '../config/parse.js';
 import type { Config } from '../config/schema.js';
-import { absent, oidOf, type Version } from '../gate/change.js';
+import { absent, oidOf, toGitPath, type Version } from '../gate/change.js';
 import type { Rules } from '../gate/policy.js';
 import type { Git } from '../git/git.js';
 import { readStoredPolicy, type StoredPolicy } from '../state/installation.js';
@@ -20,7 +20,11 @@ export class Policies {
   constructor(
     private readonly git: Git,
     private readonly layout: StateLayout,
-  ) {}
+    /** The version that is in force whatever a commit's parent holds. */
+    readonly fixed?: Version,
+  ) {
+    if (fixed) this.storedCopy = { policy: undefined };
+  }
 
   get stored(): StoredPolicy | undefined {
     this.storedCopy ??= { policy: readStoredPolicy(this.layout) };
@@ -48,7 +52,7 @@ export class Policies {
   }
 
   private toPolicy(config: Config): Policy {
-    const { blockOn, passes, match, exempt } = config;
+    const { blockOn, passes, match, exempt, receipts } = config;
     return {
       config,
       rules: {
@@ -57,6 +61,7 @@ export class Policies {
         match,
         exempt,
         named: namedFiles(config),
+        signers: receipts && toGitPath(path.posix.normalize(receipts.signers)),
         storedPolicy: this.stored?.version,
       },
     };

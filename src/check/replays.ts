@@ -19,7 +19,7 @@ import { mergeFiles } from '../git/merge.js';
 import type { Footing } from './footing.js';
 import type { Names } from './former-names.js';
 import type { Session } from './session.js';
-import { inHistory } from './trusted-steps.js';
+import { unusableCommits } from './trusted-steps.js';
 
 // Squashing work that was merged with upstream more than once takes one replay on top of another.
 const mostRounds = 3;
@@ -85,7 +85,7 @@ async function planSearches(
     .map((change) => ({ change, steps: stepsUnder(session, names.get(change.path) ?? [change.path]) }))
     .filter(({ steps }) => steps.length > 0);
   const commits = new Set(pools.flatMap(({ steps }) => steps.flatMap((step) => step.commits ?? [])));
-  const spent = await inHistory(session, footing, [...commits]);
+  const spent = await unusableCommits(session, footing, [...commits]);
 
   return pools.map(({ change, steps }) => {
     const moved = new Set(

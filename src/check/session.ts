@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Version } from '../gate/change.js';
 import { Git } from '../git/git.js';
 import { findRepository, type Repository } from '../git/repository.js';
 import { Cache } from '../state/cache.js';
@@ -22,6 +23,8 @@ export interface SessionOptions extends Place {
   layout?: StateLayout;
   /** Trust what these commits reach, instead of the remotes and the baseline. */
   trusted?: string[];
+  /** Judge every commit by this version of the config, with no stored copy. */
+  policy?: Version;
 }
 
 /** One look at a repository. It remembers what it has read, so open a new one to see later changes. */
@@ -49,7 +52,7 @@ export class Session {
     this.records = new Records(this.layout, path.relative(repo.commonDir, repo.gitDir));
     this.dossier = new Dossier(this.records);
     this.trust = new Trust(this.git, this.layout, options.trusted);
-    this.policies = new Policies(this.git, this.layout);
+    this.policies = new Policies(this.git, this.layout, options.policy);
     this.history = new History(this);
   }
 }

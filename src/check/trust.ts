@@ -9,6 +9,8 @@ const mostElsewhere = 20_000;
 
 /** Which commits need no review here: those on a remote, and those from before the first `init`. */
 export class Trust {
+  /** The caller named what to trust, so what earlier sessions trusted counts for nothing. */
+  readonly isFixed: boolean;
   private loading: Promise<string[]> | undefined;
   private readonly added: string[] = [];
   private readonly elsewhere = new Map<string, Promise<CommitNode[]>>();
@@ -18,6 +20,7 @@ export class Trust {
     private readonly layout: StateLayout,
     fixed?: string[],
   ) {
+    this.isFixed = fixed !== undefined;
     if (fixed) this.loading = Promise.resolve(fixed);
   }
 

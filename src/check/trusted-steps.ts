@@ -40,8 +40,13 @@ export async function deriveTrusted(
   return steps;
 }
 
-/** Which of these trusted commits the parents have in their history. */
-export async function inHistory({ git }: Session, footing: Footing, commits: string[]): Promise<Set<string>> {
+/** Which of these commits no step may rest on: the parents have them, or this session does not trust them. */
+export async function unusableCommits(session: Session, footing: Footing, commits: string[]): Promise<Set<string>> {
+  const { git, trust } = session;
+  if (trust.isFixed && commits.length > 0) {
+    const usable = new Set((await trust.outside(footing.upstream)).map(({ oid }) => oid));
+    return new Set(commits.filter((oid) => !usable.has(oid)));
+  }
   const outside = new Set((await listCommits(git, commits, footing.parents)).map(({ oid }) => oid));
   const inside = new Set<string>();
   for (const oid of commits) {

@@ -7,7 +7,7 @@ import type { Footing } from './footing.js';
 import { formerNames } from './former-names.js';
 import { deriveReplays } from './replays.js';
 import type { Session } from './session.js';
-import { deriveTrusted, inHistory } from './trusted-steps.js';
+import { deriveTrusted, unusableCommits } from './trusted-steps.js';
 
 export interface Weighed {
   change: Change;
@@ -52,7 +52,7 @@ export async function weigh(
 /** The evidence on these changes that holds for a commit on this footing. */
 export async function evidenceOn(session: Session, footing: Footing, changes: Change[]): Promise<Evidence> {
   const evidence = session.dossier.evidenceFor(changes);
-  const spent = await inHistory(session, footing, trustedCommitsIn(evidence));
+  const spent = await unusableCommits(session, footing, trustedCommitsIn(evidence));
   return spent.size === 0 ? evidence : withoutCommits(evidence, spent);
 }
 

@@ -1,4 +1,4 @@
-import { toGitPath, type Version } from './change.js';
+import { type GitPath, toGitPath, type Version } from './change.js';
 import type { Severity } from './finding.js';
 
 export const policyFile = '.review-gate.json';
@@ -12,8 +12,15 @@ export interface Rules {
   exempt: string[];
   /** The files that the config names, which steer the gate and are never exempt. */
   named: string[];
+  /** The file that says whose receipts count. */
+  signers?: GitPath;
   /** The copy of the config that `init` stored. Committing that needs no approval. */
   storedPolicy?: Version;
+}
+
+/** No model's review covers a file that decides what counts as reviewed. */
+export function needsPerson(path: GitPath, rules: Rules): boolean {
+  return path === policyPath || path === rules.signers;
 }
 
 /** Whether a commit may go in as debt, to be reviewed before the push. */

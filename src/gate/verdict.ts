@@ -2,7 +2,7 @@ import { afterOf, type Change } from './change.js';
 import { type Evidence, openFindings } from './evidence.js';
 import { isExempt } from './exempt.js';
 import { blocks, type Finding } from './finding.js';
-import { policyPath, type Rules } from './policy.js';
+import { needsPerson, policyPath, type Rules } from './policy.js';
 import type { Step } from './record.js';
 import { findRoute, strength } from './route.js';
 
@@ -26,7 +26,7 @@ export function judge(change: Change, evidence: Evidence, rules: Rules): Verdict
   if (route?.length === 0) return { state: 'covered', findings: [], route };
 
   const findings = openFindings(afterOf(change), evidence);
-  if (!route) return { state: isPolicy ? 'needs-approval' : 'unreviewed', findings };
+  if (!route) return { state: needsPerson(change.path, rules) ? 'needs-approval' : 'unreviewed', findings };
   if (findings.some((finding) => blocks(finding, rules.blockOn)))
     return { state: 'findings', findings, route };
   const meetsFloor = strength(route.at(-1) as Step) >= rules.passes;
@@ -37,7 +37,7 @@ export function judge(change: Change, evidence: Evidence, rules: Rules): Verdict
 export function routeOf(change: Change, evidence: Evidence, rules: Rules): Step[] | undefined {
   return findRoute(change, evidence, (step) => {
     if (step.replayOf && rules.match === 'exact') return false;
-    return change.path !== policyPath || step.by !== 'model';
+    return step.by !== 'model' || !needsPerson(change.path, rules);
   });
 }
 

@@ -1,10 +1,12 @@
 import { type AssessOptions, assess } from '../check/assess.js';
 import { clearLikelyCommits } from '../check/clear.js';
-import { type Place, withSession } from '../check/session.js';
+import { type Place, type SessionOptions, withSession } from '../check/session.js';
 import { reportOn } from '../check/status.js';
 import type { StatusReport } from '../messages/status-report.js';
 
-export type ReviewOptions = Place & Pick<AssessOptions, 'scope' | 'paths'>;
+export type ReviewOptions = Place &
+  Pick<AssessOptions, 'scope' | 'paths'> &
+  Pick<SessionOptions, 'trusted' | 'policy'>;
 
 /** Takes a fresh look once a review is in, since the files may have moved meanwhile, and clears what it covers. */
 export function conclude(options: ReviewOptions): Promise<StatusReport> {

@@ -33,7 +33,7 @@ export const addReviewCommands: AddCommands = (program, act) => {
     );
 };
 
-function confirm({ diff, files, findings }: Approval): Promise<boolean> {
+export function confirm({ diff, files, findings }: Approval): Promise<boolean> {
   page(
     paragraphs(
       printableLines(diff)
