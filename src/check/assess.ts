@@ -1,15 +1,16 @@
 import type { Snapshot } from '../fingerprint/snapshot.js';
-import { byPath, type GitPath } from '../gate/change.js';
+import { byPath, type Change, type GitPath } from '../gate/change.js';
 import { netOf, toDebt } from '../gate/debt.js';
 import { isSatisfied } from '../gate/verdict.js';
 import { awaitingFindings } from './carried-findings.js';
+import { judgeCommit } from './commit.js';
 import { requireExactMatch } from './exact-match.js';
 import type { Footing } from './footing.js';
-import { type GateState, type Item, markWithheld, stateOf } from './item.js';
+import { type GateState, type Item, markWithheld, stateOf, unsatisfied } from './item.js';
 import { pathFilter } from './path-filter.js';
 import type { Session } from './session.js';
 import { type Weighed, weigh } from './weigh.js';
-import { type Scope, type Work, workIn } from './work.js';
+import { changesIn, type Scope, type Work, workIn } from './work.js';
 
 export interface AssessOptions {
   scope?: Scope;
@@ -30,6 +31,8 @@ export interface Assessment {
   debt: Weighed[];
   /** Untracked files that no model is shown. They do not count against the state. */
   setAside: Item[];
+  /** The paths whose staged version is another than the worktree's, and is not covered. */
+  staleInIndex: GitPath[];
 }
 
 /** Judges the work in a scope together with the debt under it. */
@@ -65,6 +68,7 @@ export async function assess(session: Session, options: AssessOptions = {}): Pro
     items,
     debt,
     setAside: wanted.filter(isSetAside),
+    staleInIndex: scope.kind === 'worktree' && snapshot ? await staleInIndex(session, footing, snapshot) : [],
   };
 }
 
@@ -94,4 +98,12 @@ async function itemsOf(
     items.set(path, { ...(pending[index] as Weighed), committed: before, ...flags });
   });
   return [...items.values()].sort((a, b) => byPath(a.change, b.change));
+}
+
+async function staleInIndex(session: Session, footing: Footing, snapshot: Snapshot): Promise<GitPath[]> {
+  const isEditedSince = ({ path }: Change): boolean => snapshot.unstaged.has(path);
+  if (!snapshot.staged.changes.some(isEditedSince) || snapshot.staged.tree === snapshot.tracked.tree)
+    return [];
+  const changes = (await changesIn(session, footing, snapshot.staged)).filter(isEditedSince);
+  return unsatisfied(await judgeCommit(session, footing, changes)).map(({ change }) => change.path);
 }

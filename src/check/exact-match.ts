@@ -1,5 +1,4 @@
 import type { TakenFingerprint } from '../fingerprint/fingerprint.js';
-import { policyPath } from '../gate/policy.js';
 import type { Item } from './item.js';
 import type { Session } from './session.js';
 
@@ -7,8 +6,13 @@ import type { Session } from './session.js';
 export function requireExactMatch({ records }: Session, items: Item[], fingerprint: TakenFingerprint): void {
   if (records.withFingerprint(fingerprint.id).length > 0) return;
   for (const item of items) {
-    if (item.isPending && item.verdict.state === 'covered' && item.change.path !== policyPath) {
-      item.verdict = { ...item.verdict, state: 'unreviewed' };
+    if (item.isPending && item.verdict.state === 'covered' && item.verdict.route) {
+      item.verdict = { ...item.verdict, state: wasApproved(item) ? 'needs-approval' : 'unreviewed' };
     }
   }
+}
+
+/** It may be something that only a person can cover. */
+function wasApproved({ verdict }: Item): boolean {
+  return verdict.route?.at(-1)?.by === 'person';
 }

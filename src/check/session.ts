@@ -2,6 +2,7 @@ import path from 'node:path';
 import type { Version } from '../gate/change.js';
 import { Git } from '../git/git.js';
 import { findRepository, type Repository } from '../git/repository.js';
+import { makeScratch, type Scratch } from '../git/scratch.js';
 import { Cache } from '../state/cache.js';
 import { type StateLayout, stateLayout } from '../state/layout.js';
 import { Records } from '../state/records.js';
@@ -42,13 +43,18 @@ export class Session {
 
   constructor(
     readonly repo: Repository,
+    scratch: Scratch,
     options: SessionOptions,
   ) {
     this.cwd = options.cwd ?? process.cwd();
     this.env = options.env ?? process.env;
     this.layout = options.layout ?? stateLayout(repo.commonDir);
     this.cache = new Cache(this.layout);
-    this.git = new Git(repo, { env: this.env, alternate: this.layout.objects, network: options.network });
+    this.git = new Git(repo, scratch, {
+      env: this.env,
+      alternate: this.layout.objects,
+      network: options.network,
+    });
     this.records = new Records(this.layout, path.relative(repo.commonDir, repo.gitDir));
     this.dossier = new Dossier(this.records);
     this.trust = new Trust(this.git, this.layout, options.trusted);
@@ -61,11 +67,20 @@ export async function withSession<Result>(
   options: SessionOptions,
   work: (session: Session) => Promise<Result>,
 ): Promise<Result> {
-  const repo = await findRepository({ cwd: options.cwd ?? process.cwd(), env: options.env ?? process.env });
-  const session = new Session(repo, options);
+  const finding = findRepository({ cwd: options.cwd ?? process.cwd(), env: options.env ?? process.env });
+  // Git is busy meanwhile. If both fail, the repository's error is the one to tell.
+  const [repo, scratch] = await Promise.allSettled([finding, makeScratch()]);
+  let session: Session | undefined;
   try {
+    session = new Session(settled(repo), settled(scratch), options);
     return await work(session);
   } finally {
-    session.git.close();
+    session?.git.close();
+    if (scratch.status === 'fulfilled') scratch.value.remove();
   }
+}
+
+function settled<Value>(result: PromiseSettledResult<Value>): Value {
+  if (result.status === 'rejected') throw result.reason;
+  return result.value;
 }

@@ -1,6 +1,7 @@
 import { toGateError } from '../errors.js';
 import type { Fingerprint } from '../fingerprint/fingerprint.js';
 import { takeSnapshot } from '../fingerprint/snapshot.js';
+import { pathText } from '../gate/change.js';
 import { policyFile } from '../gate/policy.js';
 import { supportedGitVersion } from '../git/version.js';
 import { ownCommand } from '../messages/own-command.js';
@@ -25,7 +26,11 @@ export function status(options: Place & Pick<AssessOptions, 'scope' | 'paths'> =
 }
 
 export function reportOn(session: Session, assessment: Assessment, warnings: string[] = []): StatusReport {
-  return statusReport(session, assessment, [...warnings, ...policyWarnings(session, assessment)]);
+  return statusReport(session, assessment, [
+    ...warnings,
+    ...policyWarnings(session, assessment),
+    ...indexWarnings(assessment),
+  ]);
 }
 
 /** Only being outside a worktree is an error. Any other failure is an unavailable fingerprint. */
@@ -55,5 +60,14 @@ function policyWarnings(session: Session, { footing }: Assessment): string[] {
   if (!onDisk || JSON.stringify(onDisk) === JSON.stringify(footing.policy.config)) return [];
   return [
     `The edit to ${policyFile} has not taken effect yet. It does once a person has approved it and it is committed.`,
+  ];
+}
+
+/** The worktree is satisfied, and yet a plain `git commit` would be refused. */
+function indexWarnings({ state, staleInIndex: [first, ...others] }: Assessment): string[] {
+  if (state !== 'satisfied' || first === undefined) return [];
+  const files = others.length === 0 ? pathText(first) : `${pathText(first)} and ${others.length} more`;
+  return [
+    `The index holds an earlier version of ${files}, which is not covered. Stage the reviewed one before you commit.`,
   ];
 }

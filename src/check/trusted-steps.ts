@@ -1,7 +1,8 @@
 import { absent, type Change, type GitPath } from '../gate/change.js';
 import type { Step } from '../gate/record.js';
-import { listCommits, readCommit } from '../git/commits.js';
+import { type CommitNode, listCommits, readCommit, withTrees } from '../git/commits.js';
 import { diffCommits, type TreeChange } from '../git/diff.js';
+import { isNotDownloaded } from '../git/run.js';
 import { versionAt } from '../git/trees.js';
 import type { Footing } from './footing.js';
 import type { Names } from './former-names.js';
@@ -17,15 +18,28 @@ export async function deriveTrusted(
   const { git } = session;
   const commits = await session.trust.outside(footing.upstream);
   const paths = new Set<GitPath>(changes.flatMap(({ path }) => names.get(path) ?? [path]));
-  const pairs = commits.flatMap(({ oid, parents }) =>
+  const allPairs = commits.flatMap(({ oid, parents }) =>
     parents.length === 0 ? [{ oid, parents }] : parents.map((parent) => ({ oid, parents: [parent] })),
   );
   const mayRename =
     changes.some(({ before }) => before === absent) && changes.some(({ after }) => after === absent);
-  const diffs = await diffCommits(git, pairs, { paths: [...paths], renames: mayRename });
-  const steps = pairs.flatMap(({ oid }, index) =>
-    (diffs[index] ?? []).filter(({ path }) => paths.has(path)).map((change) => trustedStep(oid, change)),
-  );
+  const stepsOf = async (pairs: CommitNode[]): Promise<Step[]> => {
+    const diffs = await diffCommits(git, pairs, { paths: [...paths], renames: mayRename });
+    return pairs.flatMap(({ oid }, index) =>
+      (diffs[index] ?? []).filter(({ path }) => paths.has(path)).map((change) => trustedStep(oid, change)),
+    );
+  };
+  const steps = await stepsOf(allPairs).catch(async (error: unknown) => {
+    if (!isNotDownloaded(error)) throw error;
+    // A treeless clone has the trees of the commits that it has worked with, and those are the ones that matter.
+    const whole = await withTrees(
+      git,
+      allPairs.flatMap(({ oid, parents }) => [oid, ...parents]),
+    );
+    return stepsOf(
+      allPairs.filter(({ oid, parents }) => [oid, ...parents].every((commit) => whole.has(commit))),
+    );
+  });
 
   // A merge of the same parents resolved the same conflicts.
   const twins = commits.filter(
@@ -41,7 +55,11 @@ export async function deriveTrusted(
 }
 
 /** Which of these commits no step may rest on: the parents have them, or this session does not trust them. */
-export async function unusableCommits(session: Session, footing: Footing, commits: string[]): Promise<Set<string>> {
+export async function unusableCommits(
+  session: Session,
+  footing: Footing,
+  commits: string[],
+): Promise<Set<string>> {
   const { git, trust } = session;
   if (trust.isFixed && commits.length > 0) {
     const usable = new Set((await trust.outside(footing.upstream)).map(({ oid }) => oid));

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { digest } from '../digest.js';
-import { GateError, toGateError, usageError } from '../errors.js';
+import { toGateError, unavailableError, usageError } from '../errors.js';
 import {
   absent,
   type Change,
@@ -89,7 +89,7 @@ async function step<Result>(name: string, work: () => Promise<Result>): Promise<
     return await work();
   } catch (error) {
     const { message, remedy } = toGateError(error);
-    throw new GateError('unavailable', `The fingerprint failed at ${name}: ${message}`, remedy);
+    throw unavailableError(`The fingerprint failed at ${name}: ${message}`, remedy);
   }
 }
 
@@ -98,7 +98,15 @@ async function readStatus(git: Git, index: string): Promise<Status> {
   // We would only be waiting.
   git.warmUp();
   sweepScratch();
-  return parseStatus((await running).stdout);
+  const { stdout } = await running.catch((error: unknown) => {
+    const { message, remedy } = toGateError(error);
+    const rebuild = 'If the index is damaged, move it away and rebuild it with: git reset';
+    throw unavailableError(
+      message.replaceAll(index, git.repo.indexFile),
+      remedy ?? (/index/.test(message) ? rebuild : undefined),
+    );
+  });
+  return parseStatus(stdout);
 }
 
 async function headTree(git: Git, head: string | undefined): Promise<string> {

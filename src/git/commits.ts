@@ -68,3 +68,11 @@ export function boundaryOf(commits: CommitNode[]): string[] {
   const inside = new Set(commits.map(({ oid }) => oid));
   return [...new Set(commits.flatMap(({ parents }) => parents))].filter((oid) => !inside.has(oid));
 }
+
+/** Those of the commits whose trees have been downloaded. */
+export async function withTrees(git: Git, commits: string[]): Promise<Set<string>> {
+  const args = ['rev-list', '--no-walk', '--objects', '--filter=tree:1', '--missing=print', '--stdin'];
+  const listing = new Set(fields((await git.run(args, { input: terminated(commits, '\n') })).stdout, '\n'));
+  const read = await Promise.all(commits.map((oid) => readCommit(git, oid)));
+  return new Set(read.filter(({ tree }) => !listing.has(`?${tree}`)).map(({ oid }) => oid));
+}

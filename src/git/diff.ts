@@ -1,4 +1,4 @@
-import { toGateError, unavailableError } from '../errors.js';
+import { unavailableError } from '../errors.js';
 import {
   absent,
   type Change,
@@ -91,7 +91,7 @@ async function diffTree(
   if (!options.renames) return run('--no-renames');
   return run('--find-renames').catch((error: unknown) => {
     // Without the blobs, git can still pair files that have the same id.
-    if (isNotDownloaded(toGateError(error).message)) return run('--find-renames=100%');
+    if (isNotDownloaded(error)) return run('--find-renames=100%');
     throw error;
   });
 }

@@ -5,7 +5,7 @@ import { CatFile, type GitObject } from './cat-file.js';
 import { looseBytes, looseFile, makeObject } from './loose-object.js';
 import type { Repository } from './repository.js';
 import { type GitCall, type GitPlace, type GitResult, runGit } from './run.js';
-import { makeScratch, type Scratch } from './scratch.js';
+import type { Scratch } from './scratch.js';
 
 export interface GitOptions {
   env: NodeJS.ProcessEnv;
@@ -25,17 +25,18 @@ const ignoredVariables = [
 
 /** A view of a repository that leaves no trace: whatever git writes goes to a scratch folder. */
 export class Git {
-  readonly scratch: Scratch = makeScratch();
   readonly place: GitPlace;
-  private readonly objectDir = path.join(this.scratch.path, 'objects');
+  private readonly objectDir: string;
   private readonly catFile: CatFile;
   private readonly made = new Map<string, GitObject>();
   private unwritten: GitObject[] = [];
 
   constructor(
     readonly repo: Repository,
+    readonly scratch: Scratch,
     options: GitOptions,
   ) {
+    this.objectDir = path.join(scratch.path, 'objects');
     fs.mkdirSync(this.objectDir);
     this.place = { cwd: repo.top, env: this.isolate(options) };
     this.catFile = new CatFile(this.place);
@@ -92,7 +93,6 @@ export class Git {
 
   close(): void {
     this.catFile.close();
-    this.scratch.remove();
   }
 
   private isolate({ env, alternate, network }: GitOptions): NodeJS.ProcessEnv {

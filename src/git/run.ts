@@ -78,8 +78,8 @@ export function gitFailure(args: string[], { code, stderr, error }: GitEnd): Gat
 }
 
 /** Whether git failed for want of an object that a partial clone has not downloaded. */
-export function isNotDownloaded(message: string): boolean {
-  return /promisor remote|lazy fetching disabled/.test(message);
+export function isNotDownloaded(failure: unknown): boolean {
+  return /promisor remote|lazy fetching disabled/.test(String(failure));
 }
 
 /** Splits output into its terminated fields, one character per byte. */

@@ -1,7 +1,6 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { dirSync } from 'tmp-promise';
 import { errorCode, unavailableError } from '../errors.js';
 
 const prefix = 'review-gate-scratch';
@@ -13,10 +12,12 @@ export interface Scratch {
 }
 
 /** A private folder for the throwaway index and objects. tmp puts our process id in its name. */
-export function makeScratch(): Scratch {
+export async function makeScratch(): Promise<Scratch> {
   try {
+    // Not at the top, because merely loading it throws if the temp folder is missing.
+    const { dirSync } = await import('tmp-promise');
     const { name, removeCallback } = dirSync({ prefix: ownPrefix(), unsafeCleanup: true });
-    return { path: name, remove: removeCallback };
+    return { path: name, remove: () => removeIfPossible(removeCallback) };
   } catch (error) {
     throw unavailableError(
       `The temp folder ${os.tmpdir()} cannot be written (${errorCode(error)}).`,
@@ -52,4 +53,11 @@ function isAbandoned(name: string): boolean {
   } catch (error) {
     return errorCode(error) === 'ESRCH';
   }
+}
+
+/** A git that outlives a failure may still be writing there. The next sweep gets the rest. */
+function removeIfPossible(remove: () => void): void {
+  try {
+    remove();
+  } catch {}
 }

@@ -18,8 +18,8 @@ export async function clearAmend(
   if (!head || merging) return false;
   const { git, history, cache } = session;
   const { parents } = await readCommit(git, head);
-  // A shallow clone ends here.
-  if (!(await Promise.all(parents.map((oid) => git.info(oid)))).every(Boolean)) return false;
+  // A shallow or treeless clone may end here.
+  if (!(await Promise.all(parents.map((oid) => git.info(`${oid}^{tree}`)))).every(Boolean)) return false;
   if (!(await couldAmendHelp(session, parents, unsatisfied(items)))) return false;
 
   const amended = await history.footing(parents);

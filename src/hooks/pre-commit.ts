@@ -65,5 +65,7 @@ export async function preCommit(session: Session, knownTree?: string): Promise<H
 
 /** The next hook knows nothing of fingerprints, and would let this through. */
 function isOnlyInexact(items: Item[]): boolean {
-  return unsatisfied(items).every(({ verdict }) => verdict.state === 'unreviewed' && verdict.route);
+  return unsatisfied(items).every(
+    ({ verdict }) => verdict.route && ['unreviewed', 'needs-approval'].includes(verdict.state),
+  );
 }

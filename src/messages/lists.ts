@@ -72,5 +72,5 @@ export function paragraphs(...parts: (string | false | null | undefined)[]): str
 }
 
 export function describeNext(advice: string, command: string): string {
-  return `${advice}:\n  ${printable(command)}`;
+  return `${printableLines(advice)}:\n  ${printable(command)}`;
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type Item, needsReviewer, unsatisfied } from '../check/item.js';
+import { findingsOf, type Item, needsReviewer, unsatisfied } from '../check/item.js';
 import { isOutOfRounds } from '../check/rounds.js';
 import type { Session } from '../check/session.js';
 import type { Scope } from '../check/work.js';
@@ -44,10 +44,12 @@ export function nextStep(session: Session, situation: Situation): NextStep | und
     return step('A person reads the diff and approves it, in a terminal', 'approve');
   }
   if (open.some(needsReviewer)) return step('Get a review', 'review');
-  if (scope.kind === 'staged') return step('Fix the findings and stage the fix, then', 'review');
+  const id = findingsOf(open)[0]?.id;
+  const argue = `If a finding is wrong, tell the reviewer why: \`${commandFor(session, `dispute ${id} --reason TEXT`, { ...situation, paths: [] })}\`.`;
+  if (scope.kind === 'staged') return step(`${argue}\nOtherwise fix it and stage the fix, then`, 'review');
   // A commit cannot be edited, so its fix is made in the worktree.
   return step(
-    'Fix the findings, then',
+    `${argue}\nOtherwise fix it, then`,
     'review',
     scope.kind === 'commit' ? { ...situation, scope: { kind: 'worktree' } } : situation,
   );

@@ -35,7 +35,7 @@ function headline({ state, changes }: StatusReport): string {
   if (state !== 'satisfied') return `${causeOf(changes)}.`;
   return changes.length === 0
     ? 'Nothing to review.'
-    : `Ready to commit: ${count(changes.length, 'change')} covered.`;
+    : `Satisfied: ${count(changes.length, 'change')} covered.`;
 }
 
 function debtNote({ state }: StatusReport): string {

@@ -37,6 +37,7 @@ export async function approve(request: ApproveRequest): Promise<StatusReport> {
     ];
     if (items.length === 0) return;
 
+    session.records.requireWritable();
     const exhibits = await prepareExhibits(session, assessment, items, 'person');
     const open = holdings({ exhibits, bystanders: [] });
     const { blockOn } = assessment.footing.policy.config;

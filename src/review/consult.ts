@@ -4,7 +4,6 @@ import type { Item } from '../check/item.js';
 import type { Session } from '../check/session.js';
 import { digest } from '../digest.js';
 import { GateError, toGateError } from '../errors.js';
-import { beforeOf, keyOf } from '../gate/change.js';
 import type { Cost } from '../gate/record.js';
 import { KeptReplies } from '../state/kept-replies.js';
 import { count } from '../text/words.js';
@@ -94,14 +93,14 @@ export async function consult(
   const { kind, message, remedy } = toGateError(error);
   const saved =
     recorded > 0
-      ? `The reviews of ${count(recorded, 'file')} are kept, and will not be sent again.`
+      ? `Try again: what was finished (${count(recorded, 'file')}) is kept, and is not sent twice.`
       : undefined;
   throw new GateError(kind, message, [saved, remedy].filter(Boolean).join('\n') || undefined);
 }
 
 function callsFor({ exhibits, parts }: Batch, { bystanders, background, dispute }: Consultation): Call[] {
   const open = holdings({ exhibits, bystanders }).map(({ holds: _, ...finding }) => finding);
-  const isFollowUp = exhibits.some(({ item, from }) => keyOf(from) !== keyOf(beforeOf(item.change)));
+  const isFollowUp = exhibits.some(({ passes, item }) => passes > 0 && !item.verdict.route);
   const common = { ...background(exhibits), open, isFollowUp, dispute };
   return parts.map((diff) => ({ prompt: writePrompt({ ...common, diff }) }));
 }

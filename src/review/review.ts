@@ -36,6 +36,7 @@ export async function review(request: ReviewRequest = {}): Promise<StatusReport>
 
     const exhibits = await chooseExhibits(session, assessment, request.dispute?.id);
     if (exhibits.length === 0) return;
+    session.records.requireWritable();
     const shown = new Set(exhibits.flatMap(({ item, removal }) => [item, removal]));
     const bystanders = assessment.items.filter(
       (item) => !shown.has(item) && item.verdict.findings.length > 0,

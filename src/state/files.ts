@@ -30,6 +30,14 @@ export function mark(file: string): void {
   writing(file, () => fs.writeFileSync(file, ''));
 }
 
+export function probeWritable(folder: string): void {
+  const probe = path.join(folder, `${process.pid}${draftSuffix}`);
+  writing(probe, () => {
+    fs.writeFileSync(probe, 'probe');
+    fs.rmSync(probe);
+  });
+}
+
 export function isDraft(name: string): boolean {
   return name.endsWith(draftSuffix);
 }
@@ -76,7 +84,7 @@ function writing(file: string, write: () => void): void {
     fs.mkdirSync(path.dirname(file), { recursive: true });
     write();
   } catch (error) {
-    throw stateError('written', file, error);
+    throw stateError('written', path.dirname(file), error);
   }
 }
 

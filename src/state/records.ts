@@ -5,7 +5,15 @@ import { factsIn } from '../gate/evidence.js';
 import { policyPath } from '../gate/policy.js';
 import type { GateRecord } from '../gate/record.js';
 import { voidCache } from './cache.js';
-import { fromStored, isDraft, listIfPresent, publish, readIfPresent, toStored } from './files.js';
+import {
+  fromStored,
+  isDraft,
+  listIfPresent,
+  probeWritable,
+  publish,
+  readIfPresent,
+  toStored,
+} from './files.js';
 import type { StateLayout } from './layout.js';
 import { type IndexKey, RecordIndex } from './record-index.js';
 
@@ -53,6 +61,11 @@ export class Records {
     const stored = { ...record, id, worktree: this.worktree };
     this.loaded.set(id, stored);
     return stored;
+  }
+
+  /** Fails now if a record could not be written later, when a review has been paid for. */
+  requireWritable(): void {
+    probeWritable(this.layout.records);
   }
 
   /** The records about one version, the newest first. */

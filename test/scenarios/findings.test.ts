@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { Project } from '../support/project.js';
 
-const major = (file?: string) => ({ findings: [{ severity: 'major', file, title: 'Off by one', detail: 'The last item is lost.' }] });
+const major = (file?: string) => ({
+  findings: [{ severity: 'major', file, title: 'Off by one', detail: 'The last item is lost.' }],
+});
 const minor = { findings: [{ severity: 'minor', file: 'a.js', title: 'Odd name', detail: '' }] };
 const silent = { findings: [] };
 
@@ -28,7 +30,8 @@ test('a blocking finding is shown with its code, and refuses the commit', () => 
           20 | 20
         > 21 | FAULT
 
-    Fix the findings, then:
+    If a finding is wrong, tell the reviewer why: \`review-gate dispute <finding> --reason TEXT\`.
+    Otherwise fix it, then:
       review-gate review"
   `);
   expect(project.transcript('git commit -am x')).toMatchInlineSnapshot(`
@@ -40,7 +43,8 @@ test('a blocking finding is shown with its code, and refuses the commit', () => 
 
       <finding>  blocker  a.js:21  Planted fault
 
-    Fix the findings, then:
+    If a finding is wrong, tell the reviewer why: \`review-gate dispute <finding> --reason TEXT\`.
+    Otherwise fix it, then:
       review-gate review"
   `);
 });
@@ -69,8 +73,14 @@ test.each([
   ['a rename and an edit', 'mv a.js z.js; echo x >> z.js'],
   ['a pull', 'git pull -q --rebase --autostash'],
   ['a pull and an edit', 'git pull -q --rebase --autostash; echo x >> a.js'],
-  ['a review of other work in between', 'git stash -q; echo x >> b.js; review-gate review; git stash pop -q; echo x >> a.js'],
-  ['a move to another worktree', 'git stash -q; git worktree add -q ../other; cd ../other; git stash pop -q; echo x >> a.js'],
+  [
+    'a review of other work in between',
+    'git stash -q; echo x >> b.js; review-gate review; git stash pop -q; echo x >> a.js',
+  ],
+  [
+    'a move to another worktree',
+    'git stash -q; git worktree add -q ../other; cd ../other; git stash pop -q; echo x >> a.js',
+  ],
 ])('%s does not erase a finding', (_, dodge) => {
   const { project } = blocked();
   project.teammate('sed -i 1s/.*/top/ a.js');
@@ -95,7 +105,10 @@ test('renaming a file that was never committed does not erase a finding', () => 
 test('the faulty version stays refused after the fix, while it is staged', () => {
   const { project } = blocked();
   project.run('git add a.js && sed -i s/FAULT/fixed/ a.js');
-  project.review();
+  expect(project.try('review-gate review')).toMatchObject({
+    status: 0,
+    stderr: expect.stringContaining('The index holds an earlier version of a.js'),
+  });
   project.refuses('git commit -m x');
   project.allows('git commit -am x');
 });
@@ -224,7 +237,12 @@ test('after maxRounds the reviewer is not asked again, and a person decides', ()
   expect(project.asPerson('review-gate approve --note "known and accepted"').status).toBe(0);
   project.allows('git commit -am x');
   project.land();
-  expect(project.run('review-gate log').replace(/^\S+Z|[\d.]+ (s|bytes)/gm, '…').replace(/F-\w+/g, 'F-…')).toMatchInlineSnapshot(`
+  expect(
+    project
+      .run('review-gate log')
+      .replace(/^\S+Z|[\d.]+ (s|bytes)/gm, '…')
+      .replace(/F-\w+/g, 'F-…'),
+  ).toMatchInlineSnapshot(`
     "…  reviewed by scripted-reviewer, …, … sent
       a.js
 
@@ -247,8 +265,12 @@ test("a reviewer's words cannot steer the terminal", () => {
   const project = new Project();
   project.edit('a.js', '\x1b[2Jcode');
   const hostile = '\x1b]0;title\x07\u009b2J\u202e\rnew';
-  project.answer({ findings: [{ severity: 'major', file: 'a.js', line: 21, title: hostile, detail: hostile }] });
-  const { stdout, stderr } = project.try('review-gate review || review-gate findings --json || review-gate log; git commit -am x');
+  project.answer({
+    findings: [{ severity: 'major', file: 'a.js', line: 21, title: hostile, detail: hostile }],
+  });
+  const { stdout, stderr } = project.try(
+    'review-gate review || review-gate findings --json || review-gate log; git commit -am x',
+  );
   expect((stdout + stderr).replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Bidi_Control}]/u);
   expect(project.status().findings[0].title).toBe(hostile);
 });

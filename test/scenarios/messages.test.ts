@@ -61,7 +61,9 @@ test('status lists each change with its state, for people and as JSON', () => {
     stdout:
     Nothing to review."
   `);
-  project.run('echo x >> a.js; echo x >> README.md; review-gate review; echo x > "src/new\nline.js"; echo x > .env');
+  project.run(
+    'echo x >> a.js; echo x >> README.md; review-gate review; echo x > "src/new\nline.js"; echo x > .env',
+  );
   expect(project.transcript('review-gate')).toMatchInlineSnapshot(`
     "exit 1
     stdout:
@@ -117,7 +119,7 @@ test.each([
 ])('%s gives the cause and the remedy', (_, script) => {
   const project = new Project();
   project.edit();
-  expect(project.transcript(script).replace(/scratch[\w-]+\/index-1/g, '…').replace(/records\/[\w-]+/, 'records/…')).toMatchSnapshot();
+  expect(project.transcript(script)).toMatchSnapshot();
 });
 
 test('a git that is too old is named', () => {

@@ -14,7 +14,10 @@ test.each([
   ['all is well', 'true'],
   ['Node cannot start', 'echo /bin/false > .git/review-gate/node && rm ../bin/node'],
   ['the program is missing', 'rm -r .git/review-gate/dist'],
-  ['the state is damaged', 'for file in $(find .git/review-gate -name "*.json" -o -name epoch); do echo junk > $file; done'],
+  [
+    'the state is damaged',
+    'for file in $(find .git/review-gate -name "*.json" -o -name epoch); do echo junk > $file; done',
+  ],
   ['the state is gone', 'rm -r .git/review-gate'],
 ])('fetch, pull, reset, switch, stash, gc and rebase work when %s', (_, breakage) => {
   const project = new Project();
@@ -33,7 +36,9 @@ test('a launcher finds Node when PATH lacks it', () => {
   const project = new Project();
   project.run('rm ../bin/node ../bin/review-gate');
   project.edit();
-  expect(project.refusesUntilReviewed('git commit -am x')).toBe('<root>/repo/.git/review-gate/bin/review-gate review');
+  expect(project.refusesUntilReviewed('git commit -am x')).toBe(
+    '<root>/repo/.git/review-gate/bin/review-gate review',
+  );
 });
 
 test.each([
@@ -44,15 +49,19 @@ test.each([
   const project = new Project({ gated: false });
   project.teammate('git switch -qc side; echo side >> a.js; git mv b.js y.js; echo side >> y.js');
   project.teammate('echo later >> a.js');
-  project.run(`git -C ../origin.git config uploadpack.allowFilter true; git clone -q ${option} file://${project.root}/origin.git ../slim`);
+  project.run(
+    `git -C ../origin.git config uploadpack.allowFilter true; git clone -q ${option} file://${project.root}/origin.git ../slim`,
+  );
   project.cwd = project.path('../slim');
   project.install();
   project.run(`git config remote.origin.uploadpack "touch ${project.root}/fetched; false"`);
-  project.run('sed -i 1s/.*/top/ a.js && git mv b.js z.js && echo mine >> z.js');
+  project.run('sed -i 1s/.*/top/ a.js && git mv src/c.js z.js && echo mine >> z.js');
   expect(project.refuses('git commit -qam x')).toContain('3 changes are unreviewed');
   expect(project.exists('../fetched')).toBe(false);
   project.review();
-  project.allows('git commit -qam x && git commit -q --amend -m better && git push origin HEAD:refs/heads/mine');
+  project.allows(
+    'git commit -qam x && git commit -q --amend -m better && git push origin HEAD:refs/heads/mine',
+  );
 });
 
 test('a reftable repository is gated', ({ skip }) => {

@@ -34,7 +34,7 @@ export class Sandbox {
   cwd = this.root;
 
   constructor() {
-    onTestFinished(() => fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 3 }));
+    onTestFinished(() => this.remove());
     for (const folder of ['bin', 'tmp']) fs.mkdirSync(this.path(folder));
     for (const tool of tools) {
       const file = (tool === 'git' && process.env.TEST_GIT) || findProgram(tool);
@@ -46,6 +46,10 @@ export class Sandbox {
       'home/.gitconfig',
       '[user]\nname=Test\nemail=test@example.com\n[init]\ndefaultBranch=main\n[protocol "file"]\nallow=always\n[gc]\nauto=0\n[maintenance]\nauto=false\n',
     );
+  }
+
+  remove() {
+    fs.rmSync(this.root, { recursive: true, force: true, maxRetries: 3 });
   }
 
   path(file: string) {

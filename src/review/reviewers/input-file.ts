@@ -1,5 +1,6 @@
 import fs from 'node:fs';
-import { file } from 'tmp-promise';
+import path from 'node:path';
+import { makeScratch } from '../../git/scratch.js';
 
 export interface InputFile {
   descriptor: number;
@@ -12,14 +13,15 @@ export interface InputFile {
  * the program reads it; a file's position shows how far it got.
  */
 export async function openInputFile(input: string): Promise<InputFile> {
-  const { path, cleanup } = await file({ prefix: 'review-gate', discardDescriptor: true });
+  const scratch = await makeScratch();
+  const file = path.join(scratch.path, 'input');
   let descriptor: number;
   try {
-    fs.writeFileSync(path, input);
-    fs.utimesSync(path, 0, new Date());
-    descriptor = fs.openSync(path, 'r');
+    fs.writeFileSync(file, input);
+    fs.utimesSync(file, 0, new Date());
+    descriptor = fs.openSync(file, 'r');
   } finally {
-    await cleanup();
+    scratch.remove();
   }
   return { descriptor, wasReadToEnd: () => wasReadToEnd(descriptor), close: () => fs.closeSync(descriptor) };
 }
