@@ -29,14 +29,14 @@ const server = {
 /** Registers the MCP server, unless the user has one of that name. */
 export const codexServer: SettingsFile = {
   path,
-  add(text) {
+  add(text): string {
     if (tomlValue(parseToml(text, path), 'mcp_servers', 'review-gate')) return text;
     const block = `${first}\n${stringify({ mcp_servers: { 'review-gate': server } }).trim()}\n${last}\n`;
     const added = text + `${text && '\n'}${block}`.replaceAll('\n', lineEnd(text));
     parseToml(added, path, 'has "mcp_servers" as an inline table, to which no server can be added');
     return added;
   },
-  remove(text) {
+  remove(text): string {
     const [before = '', after = ''] = text.split(ourBlock);
     return before + (after && /[^\n]$/.test(before) ? lineEnd(text) : '') + after;
   },

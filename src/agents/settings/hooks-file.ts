@@ -9,7 +9,7 @@ export function hooksFile(path: string, entries: HookEntries, required: object =
   const blank = `${JSON.stringify(required, null, 2)}\n`;
   return {
     path,
-    add(original) {
+    add(original): string {
       let text = removeOurs(original.trim() === '' ? blank : original, path, entries);
       for (const [key, value] of Object.entries({ ...required, hooks: {} })) {
         const root = parseObject(text, path);
@@ -20,7 +20,7 @@ export function hooksFile(path: string, entries: HookEntries, required: object =
       }
       return text;
     },
-    remove(original) {
+    remove(original): string {
       if (!original.includes(launcherPath)) return original;
       const text = removeOurs(original, path, {});
       return text.replace(/\s/g, '') === blank.replace(/\s/g, '') ? '' : text;

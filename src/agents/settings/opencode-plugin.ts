@@ -50,7 +50,7 @@ export const ReviewGate = async ({ directory }) => {
 /** OpenCode's hooks are JavaScript in its own process. This hands them to the launcher. */
 export const opencodePlugin: SettingsFile = {
   path,
-  add(text) {
+  add(text): string {
     if (text !== '' && !text.includes(launcherPath))
       throw brokenSettings(path, 'is a plugin that `init` did not write');
     return text.replaceAll('\r\n', '\n') === source ? text : source;
