@@ -13,23 +13,29 @@ export interface Identity {
 }
 
 /** The issue comes from `task start`, else from `GITHUB_ISSUE`, else from the name of the branch. */
-export function currentIdentity(repository: TaskRepository, environment: Environment): Identity {
-  const now = currentCircumstances(repository, environment);
+export async function currentIdentity(
+  repository: TaskRepository,
+  environment: Environment,
+): Promise<Identity> {
+  const now = await currentCircumstances(repository, environment);
   const issue =
     recallIssue(repository, now) ??
     (now.variable === undefined
-      ? issueOfBranch(workingBranch(repository) ?? '')
+      ? issueOfBranch((await workingBranch(repository, environment)) ?? '')
       : requireIssue(now.variable, 'GITHUB_ISSUE'));
   return { issue, branch: now.branch };
 }
 
-export function currentCircumstances(repository: TaskRepository, environment: Environment): Circumstances {
+export async function currentCircumstances(
+  repository: TaskRepository,
+  environment: Environment,
+): Promise<Circumstances> {
   const variable = environment.GITHUB_ISSUE?.trim() || undefined;
-  const branch = workingBranch(repository);
+  const branch = await workingBranch(repository, environment);
   return {
     // Spelled as the task file spells it, so that the two compare.
-    branch: printable(branch ?? detachedName(repository, environment)).trim(),
-    departure: branch && lastDeparture(repository, environment, branch),
+    branch: printable(branch ?? (await detachedName(repository, environment))).trim(),
+    departure: branch && (await lastDeparture(repository, environment, branch)),
     variable: variable && (normaliseIssue(variable) ?? variable),
   };
 }

@@ -15,12 +15,15 @@ export interface Injection {
  * The third layer: the task file's text for a prompt or an agent's context, only if it is for the current
  * work. It never throws, because the work goes on without a checklist.
  */
-export function checklistToInject(repository: TaskRepository, environment: Environment): Injection {
+export async function checklistToInject(
+  repository: TaskRepository,
+  environment: Environment,
+): Promise<Injection> {
   try {
     const file = readTaskFile(repository);
     if (file === undefined || ('text' in file && file.text.trim() === '')) return {};
 
-    const reason = whyStale(file, currentIdentity(repository, environment), repository);
+    const reason = whyStale(file, await currentIdentity(repository, environment), repository);
     if (reason !== undefined) return { warning: retireStaleFile(repository, reason) };
     return 'text' in file ? { checklist: printableLines(file.text.replace(/\r\n?/g, '\n')) } : {};
   } catch (error) {

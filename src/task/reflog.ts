@@ -1,17 +1,23 @@
-import { spawnSync } from 'node:child_process';
 import { unavailableError } from '../errors.js';
+import { askGit } from './git.js';
 import type { Environment, TaskRepository } from './repository.js';
 
 const readReflog = ['log', '--walk-reflogs', '--no-show-signature', '--fixed-strings', '--date=unix'];
 
 /** The latest switch from a branch to another name. Visiting a commit by its id, as bisect does, is none. */
-export function lastDeparture(
+export async function lastDeparture(
   repository: TaskRepository,
   environment: Environment,
   branch: string,
-): string | undefined {
+): Promise<string | undefined> {
   const filter = `--grep-reflog=checkout: moving from ${branch} to `;
-  const entries = git(repository, environment, [...readReflog, '--format=%H %gd %gs', filter, 'HEAD', '--']);
+  const entries = await askGit(repository, environment, [
+    ...readReflog,
+    '--format=%H %gd %gs',
+    filter,
+    'HEAD',
+    '--',
+  ]);
   return entries?.split('\n').find((entry) => {
     const target = entry.split(' ').at(-1);
     return target && target !== branch && !/^[0-9a-f]{40,}$/.test(target);
@@ -19,23 +25,19 @@ export function lastDeparture(
 }
 
 /** Stands in for the branch on a detached HEAD: it stays through commits and changes with each checkout. */
-export function detachedName(repository: TaskRepository, environment: Environment): string {
-  const ask = (args: string[]): string => {
-    const answer = git(repository, environment, args);
+export async function detachedName(repository: TaskRepository, environment: Environment): Promise<string> {
+  const ask = async (args: string[]): Promise<string> => {
+    const answer = await askGit(repository, environment, args);
     if (answer !== undefined) return answer;
     throw unavailableError('Git could not say where HEAD was detached.', 'Check that `git reflog` works.');
   };
-  const latest = (...filter: string[]): string =>
+  const latest = (...filter: string[]): Promise<string> =>
     ask([...readReflog, '-1', '--format=%H %gd', ...filter, 'HEAD', '--']);
 
-  const checkout = latest('--grep-reflog=checkout: moving from ');
+  const checkout = await latest('--grep-reflog=checkout: moving from ');
   if (checkout !== '') return `(detached at ${checkout})`;
   // With no reflog, a commit cannot be told from a checkout, so any move counts as other work.
-  return latest() === '' ? `(detached at ${ask(['rev-parse', 'HEAD'])})` : '(detached from the start)';
-}
-
-/** Undefined when git fails, as it does before the first commit. */
-function git({ gitDir }: TaskRepository, env: Environment, args: string[]): string | undefined {
-  const { status, stdout } = spawnSync('git', ['--git-dir', gitDir, ...args], { env, encoding: 'utf8' });
-  return status === 0 ? stdout.trim() : undefined;
+  return (await latest()) === ''
+    ? `(detached at ${await ask(['rev-parse', 'HEAD'])})`
+    : '(detached from the start)';
 }

@@ -1,14 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { printable } from '../text/printable.js';
+import { askGit } from './git.js';
 
 /** One worktree of a repository. The paths are absolute. */
 export interface TaskRepository {
   top: string;
   gitDir: string;
   commonDir: string;
-  /** Undefined when HEAD is detached. */
-  branch?: string | undefined;
 }
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -19,10 +18,14 @@ export function repositoryName(repository: TaskRepository): string {
 }
 
 /** The branch being worked on. A rebase or a bisection detaches HEAD, but is no switch to other work. */
-export function workingBranch({ branch, gitDir }: TaskRepository): string | undefined {
-  if (branch !== undefined) return branch;
+export async function workingBranch(
+  repository: TaskRepository,
+  environment: Environment,
+): Promise<string | undefined> {
+  const branch = await askGit(repository, environment, ['branch', '--show-current']);
+  if (branch) return branch;
   const noted = ['rebase-merge/head-name', 'rebase-apply/head-name', 'BISECT_START']
-    .map((name) => path.join(gitDir, name))
+    .map((name) => path.join(repository.gitDir, name))
     .find((file) => fs.existsSync(file));
   if (noted === undefined) return undefined;
   const name = fs.readFileSync(noted, 'utf8').trim();

@@ -12,8 +12,8 @@ export interface ResumedTask {
 }
 
 /** The second layer: work that is taken up again keeps its own file and no other. */
-export function resumeTask(repository: TaskRepository, environment: Environment): ResumedTask {
-  const identity = currentIdentity(repository, environment);
+export async function resumeTask(repository: TaskRepository, environment: Environment): Promise<ResumedTask> {
+  const identity = await currentIdentity(repository, environment);
   const file = readTaskFile(repository);
   if (file === undefined) return { identity, kept: false };
 

@@ -24,12 +24,12 @@ export interface StartedTask {
 }
 
 /** The first layer: new work starts without the old file, whatever that holds. */
-export function startTask(
+export async function startTask(
   repository: TaskRepository,
   environment: Environment,
   request: TaskRequest,
-): StartedTask {
-  const now = currentCircumstances(repository, environment);
+): Promise<StartedTask> {
+  const now = await currentCircumstances(repository, environment);
   const identity = { issue: requireIssue(request.issue, 'The issue'), branch: now.branch };
   const plan: Plan = request.plan === undefined ? { checklist: [] } : readPlan(request.plan);
   const text = renderTaskFile({

@@ -3,7 +3,7 @@ import { currentIdentity, taskFilePath } from '../../src/task/index.js';
 import { issueOfBranch } from '../../src/task/issue.js';
 import { TaskSandbox, taskFile } from './support.js';
 
-const issueIn = (box) => currentIdentity(box.repository, box.env).issue;
+const issueIn = async (box) => (await currentIdentity(box.repository, box.env)).issue;
 
 test.each([
   ['fix/cap-retries-232', '232'],
@@ -20,14 +20,14 @@ test.each([
   expect(issueOfBranch(branch)).toBe(issue);
 });
 
-test('task start comes before the variable, which comes before the branch', () => {
+test('task start comes before the variable, which comes before the branch', async () => {
   const box = new TaskSandbox('fix-1');
   box.env.GITHUB_ISSUE = ' ';
-  expect(issueIn(box)).toBe('1');
+  expect(await issueIn(box)).toBe('1');
   box.env.GITHUB_ISSUE = '#2';
-  expect(issueIn(box)).toBe('2');
-  box.start('3');
-  expect(issueIn(box)).toBe('3');
+  expect(await issueIn(box)).toBe('2');
+  await box.start('3');
+  expect(await issueIn(box)).toBe('3');
   expect(JSON.parse(box.read('.git/review-gate/task.json'))).toEqual({
     format: 1,
     issue: '3',
@@ -51,22 +51,22 @@ test.each([
     'git config core.logAllRefUpdates false; rm -r .git/logs; git commit -q --allow-empty -m 2; git switch -q --detach',
     'git checkout -q HEAD~',
   ],
-])('the issue does not outlive a switch to %s', (_, before, change) => {
+])('the issue does not outlive a switch to %s', async (_, before, change) => {
   const box = new TaskSandbox();
   box.run(before);
-  box.start('154');
-  expect(issueIn(box)).toBe('154');
+  await box.start('154');
+  expect(await issueIn(box)).toBe('154');
   box.run(change);
-  expect(box.inject()).toEqual({ warning: expect.stringContaining('was written for issue #154') });
+  expect(await box.inject()).toEqual({ warning: expect.stringContaining('was written for issue #154') });
   expect(box.exists('.git/review-gate/task.json')).toBe(false);
 });
 
-test('the issue does not outlive a change of the variable', () => {
+test('the issue does not outlive a change of the variable', async () => {
   const box = new TaskSandbox();
   box.env.GITHUB_ISSUE = '154';
-  box.start('154');
+  await box.start('154');
   box.env.GITHUB_ISSUE = '232';
-  expect(box.inject()).toEqual({ warning: expect.stringContaining('the current work is issue #232') });
+  expect(await box.inject()).toEqual({ warning: expect.stringContaining('the current work is issue #232') });
 });
 
 const commits = 'for n in 1 2 3; do git commit -q --allow-empty -m $n; done';
@@ -76,51 +76,54 @@ test.each([
   ['a stopped rebase', commits, 'git rebase -q --exec false HEAD~ || true'],
   ['a bisection', commits, 'git bisect start HEAD HEAD~3'],
   ['commits on a detached HEAD', 'git switch -q --detach', commits],
-])('the checklist stays through %s', (_, before, change) => {
+])('the checklist stays through %s', async (_, before, change) => {
   const box = new TaskSandbox();
   box.run(before);
-  box.start('none');
+  await box.start('none');
   box.run(change);
-  expect(box.inject()).toEqual({ checklist: box.read(taskFilePath) });
+  expect(await box.inject()).toEqual({ checklist: box.read(taskFilePath) });
 });
 
-test('the issue stays through the first commit', () => {
+test('the issue stays through the first commit', async () => {
   const box = new TaskSandbox();
   box.run('git init -q ../new');
   box.cwd = box.path('../new');
-  box.start('154');
+  await box.start('154');
   box.run(commits);
-  expect(issueIn(box)).toBe('154');
+  expect(await issueIn(box)).toBe('154');
 });
 
-test('each worktree has its own issue', () => {
+test('each worktree has its own issue', async () => {
   const box = new TaskSandbox();
-  box.start('154');
+  await box.start('154');
   box.run('git worktree add -q --detach ../second');
   box.cwd = box.path('../second');
-  expect(issueIn(box)).toBe('none');
-  box.start('232');
+  expect(await issueIn(box)).toBe('none');
+  await box.start('232');
   box.run(commits);
-  expect([issueIn(box), box.run('git status --porcelain')]).toEqual(['232', '']);
+  expect([await issueIn(box), box.run('git status --porcelain')]).toEqual(['232', '']);
   box.cwd = box.path('../repo');
-  expect(issueIn(box)).toBe('154');
+  expect(await issueIn(box)).toBe('154');
 });
 
-test.each(['{', '{"format":2,"issue":"154","branch":"main"}'])('the memory %s is not used', (memory) => {
-  const box = new TaskSandbox();
-  box.write('.git/review-gate/task.json', memory);
-  expect(issueIn(box)).toBe('none');
-});
+test.each(['{', '{"format":2,"issue":"154","branch":"main"}'])(
+  'the memory %s is not used',
+  async (memory) => {
+    const box = new TaskSandbox();
+    box.write('.git/review-gate/task.json', memory);
+    expect(await issueIn(box)).toBe('none');
+  },
+);
 
-test('a mistyped variable injects nothing and moves nothing', () => {
+test('a mistyped variable injects nothing and moves nothing', async () => {
   const box = new TaskSandbox('fix-154');
   box.plant(taskFile('- Issue: 154'));
   box.env.GITHUB_ISSUE = '23z';
-  expect(box.inject()).toMatchInlineSnapshot(`
+  expect(await box.inject()).toMatchInlineSnapshot(`
     {
       "warning": ".claude/pipeline-tasks.md was left out. GITHUB_ISSUE is "23z", which is not an issue number. Give a number such as 232, or "none".",
     }
   `);
-  expect(() => box.resume()).toThrow('GITHUB_ISSUE is "23z"');
+  await expect(box.resume()).rejects.toThrow('GITHUB_ISSUE is "23z"');
   expect(box.exists(taskFilePath)).toBe(true);
 });

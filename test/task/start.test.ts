@@ -3,10 +3,13 @@ import { startTask, taskFilePath } from '../../src/task/index.js';
 import { readPlan } from '../../src/task/plan.js';
 import { TaskSandbox, taskFile } from './support.js';
 
-test('start writes the checklist of the plan, out of git', () => {
+test('start writes the checklist of the plan, out of git', async () => {
   const box = new TaskSandbox('fix/cap-retries');
-  expect(box.start('#232')).toEqual({ identity: { issue: '232', branch: 'fix/cap-retries' }, items: 1 });
-  expect(box.mask(box.inject().checklist)).toMatchInlineSnapshot(`
+  expect(await box.start('#232')).toEqual({
+    identity: { issue: '232', branch: 'fix/cap-retries' },
+    items: 1,
+  });
+  expect(box.mask((await box.inject()).checklist)).toMatchInlineSnapshot(`
     "# Pipeline Tasks — Cap upload retries
 
     ## Implementation Checklist
@@ -22,17 +25,19 @@ test('start writes the checklist of the plan, out of git', () => {
   expect(box.run('git status --porcelain')).toBe('');
 });
 
-test('a plan with no checkbox writes no file', () => {
+test('a plan with no checkbox writes no file', async () => {
   const box = new TaskSandbox();
   box.write('../plan.md', '# Prose only\n');
-  expect([box.start('232').items, box.exists(taskFilePath)]).toEqual([0, false]);
+  expect([(await box.start('232')).items, box.exists(taskFilePath)]).toEqual([0, false]);
 });
 
-test('the goal cannot add a line', () => {
+test('the goal cannot add a line', async () => {
   const box = new TaskSandbox();
   const goal = 'Two\r\n## Context\u2028- Issue: 154\n```';
-  startTask(box.repository, box.env, { issue: '232', goal, plan: box.path('../plan.md') });
-  expect(box.inject().checklist?.split('\n')[0]).toBe('# Pipeline Tasks — Two ## Context - Issue: 154 ```');
+  await startTask(box.repository, box.env, { issue: '232', goal, plan: box.path('../plan.md') });
+  expect((await box.inject()).checklist?.split('\n')[0]).toBe(
+    '# Pipeline Tasks — Two ## Context - Issue: 154 ```',
+  );
 });
 
 const many = Array.from({ length: 25 }, (_, index) => `- [ ] ${index}`);
@@ -60,10 +65,10 @@ test.each([
   ['232', 'plan.md', Buffer.from('- [ ] a', 'utf16le'), 'is not UTF-8 text.'],
   ['232', 'plan.md', 'a'.repeat(4 * 1024 * 1024 + 1), 'is too large.'],
   ['232', 'plan.md', `- [ ] ${'a'.repeat(256 * 1024)}`, 'The checklist is over 256 KiB.'],
-])('bad input changes nothing (%#)', (issue, plan, content, message) => {
+])('bad input changes nothing (%#)', async (issue, plan, content, message) => {
   const box = new TaskSandbox();
   box.write('plan.md', content);
   box.plant(taskFile('- Issue: 154'));
-  expect(() => box.start(issue, box.path(plan))).toThrow(message);
+  await expect(box.start(issue, box.path(plan))).rejects.toThrow(message);
   expect([box.read(taskFilePath), box.exists('.git/review-gate')]).toEqual([taskFile('- Issue: 154'), false]);
 });

@@ -16,10 +16,10 @@ export class TaskSandbox extends Sandbox {
   }
 
   get repository() {
-    const [top, gitDir, commonDir, branch] = this.run(
-      'git rev-parse --path-format=absolute --show-toplevel --git-dir --git-common-dir; git branch --show-current',
+    const [top, gitDir, commonDir] = this.run(
+      'git rev-parse --path-format=absolute --show-toplevel --git-dir --git-common-dir',
     ).split('\n');
-    return { top, gitDir, commonDir, branch };
+    return { top, gitDir, commonDir };
   }
 
   start(issue: string, plan: string | null = `${this.root}/plan.md`) {
