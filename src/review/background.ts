@@ -2,15 +2,22 @@ import path from 'node:path';
 import type { Assessment } from '../check/assess.js';
 import { type Footing, settledVersion } from '../check/footing.js';
 import type { Session } from '../check/session.js';
+import { toGateError } from '../errors.js';
 import { type GitPath, isRegularFile, modeOf, modes, oidOf, pathText, toGitPath } from '../gate/change.js';
 import { hasSecretName } from '../gate/secrets.js';
 import { textOf } from '../gate/text.js';
 import type { Git } from '../git/git.js';
-import { openEntriesConcerning, readLedger } from '../ledger/index.js';
+import { openEntriesConcerning } from '../ledger/concerning.js';
+import { locateLedger } from '../ledger/locate.js';
+import { readLedger } from '../ledger/operations.js';
+import { type LedgerContent, parseLedger } from '../ledger/read/parse.js';
+import { writeError } from '../process.js';
+import { checklistToInject } from '../task/inject.js';
+import { printable } from '../text/printable.js';
 import type { Consultation } from './consult.js';
 import type { Brief } from './prompt.js';
 
-const longestInstructions = 40_000;
+const longestText = 40_000;
 const mostSettled = 50;
 const longestSettled = 500;
 
@@ -18,10 +25,14 @@ const longestSettled = 500;
 export async function gatherBackground(
   session: Session,
   { footing, scope }: Assessment,
+  warn: (warning: string) => void = (warning) => writeError(`review-gate: ${printable(warning)}\n`),
 ): Promise<Consultation['background']> {
   const { blockOn, ledger: ledgerFile } = footing.policy.config;
   const instructions = await readInstructions(session.git, footing);
-  const ledger = readLedger(path.join(session.repo.top, ledgerFile));
+  const ledger = readDeferred(session, ledgerFile, warn);
+  const { checklist, warning } = await checklistToInject(session.repo, session.env);
+  if (warning) warn(warning);
+  const task = checklist && cut(checklist);
   return (exhibits) => {
     const paths = exhibits.map(({ item }) => item.change.path);
     const deferred = openEntriesConcerning(ledger, paths.map(pathText)).map(
@@ -30,21 +41,29 @@ export async function gatherBackground(
     const settled = [...closedFindings(session, paths), ...deferred]
       .slice(0, mostSettled)
       .map((line) => line.slice(0, longestSettled));
-    return { subject: scope.kind === 'plan' ? 'plan' : 'change', blockOn, instructions, settled };
+    return { subject: scope.kind === 'plan' ? 'plan' : 'change', blockOn, instructions, task, settled };
   };
+}
+
+/** Without the ledger a reviewer can only raise more, so one that cannot be read stops no review. */
+function readDeferred({ repo }: Session, name: string, warn: (warning: string) => void): LedgerContent {
+  try {
+    return readLedger(locateLedger(repo, name));
+  } catch (error) {
+    warn(`${toGateError(error).message} The reviewer was not told what is deferred.`);
+    return parseLedger('');
+  }
+}
+
+function cut(text: string): string {
+  return text.length > longestText ? `${text.slice(0, longestText)}\n[cut here]` : text;
 }
 
 /** The instruction files as the parent has them, so that a change cannot brief its own reviewer. */
 async function readInstructions(git: Git, footing: Footing): Promise<Brief['instructions']> {
   const files = footing.policy.config.instructions.map(async (name) => {
     const text = await readSettled(git, footing, path.posix.normalize(name));
-    if (!text?.trim()) return [];
-    return [
-      {
-        name,
-        text: text.length > longestInstructions ? `${text.slice(0, longestInstructions)}\n[cut here]` : text,
-      },
-    ];
+    return text?.trim() ? [{ name, text: cut(text) }] : [];
   });
   return (await Promise.all(files)).flat();
 }

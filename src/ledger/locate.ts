@@ -1,0 +1,31 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { usageError } from '../errors.js';
+import type { Repository } from '../git/repository.js';
+import { printable } from '../text/printable.js';
+import { isWithin } from '../workspace/folders.js';
+import { resolveTarget } from './write/publish.js';
+
+/**
+ * The real path of the ledger that a policy names. The name, and any link on the way, came with the
+ * repository, and must not steer a model's words into a hook, a script or a file elsewhere.
+ */
+export function locateLedger(repo: Repository, name: string): string {
+  if (!repo.hasWorktree) throw usageError('There is no worktree here to hold a ledger.', 'Change to one.');
+  const top = fs.realpathSync(repo.top);
+  const named = path.join(top, name);
+  const file = resolveTarget(named);
+  const refuse = (where: string): never => {
+    throw usageError(
+      `The ledger ${printable(name)} leads ${where}.`,
+      'Replace the link with a real file or folder, or change "ledger" in .review-gate.json.',
+    );
+  };
+  if (!isWithin(top, file)) refuse('out of the worktree');
+  const inDotGit = path.relative(top, file).toLowerCase().split(path.sep).includes('.git');
+  // A git directory may have any name, and may also hold the worktree.
+  const gitDir = fs.realpathSync(repo.commonDir);
+  if (inDotGit || (isWithin(top, gitDir) && isWithin(gitDir, file))) refuse("into git's own files");
+  if (path.extname(file) !== path.extname(named)) refuse('to another kind of file');
+  return file;
+}
