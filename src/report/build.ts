@@ -1,0 +1,73 @@
+import path from 'node:path';
+import { type Assessment, assess } from '../check/assess.js';
+import { findingsOn } from '../check/carried-findings.js';
+import { findingsOf, unsatisfied } from '../check/item.js';
+import { debtAt } from '../check/push.js';
+import { type Place, type Session, withSession } from '../check/session.js';
+import { reportOn } from '../check/status.js';
+import type { Weighed } from '../check/weigh.js';
+import { afterOf } from '../gate/change.js';
+import { distinctFindings } from '../gate/finding.js';
+import { listCommits } from '../git/commits.js';
+import { toLog } from '../review/log.js';
+import { findBase } from './base.js';
+import { changesSince } from './changes.js';
+import { describeFiles } from './files.js';
+import { describeFindings } from './findings.js';
+import { recordsOfWork } from './history.js';
+import { deferredEntries } from './ledger-entries.js';
+import { redact } from './redact.js';
+import type { Report } from './report.js';
+
+export interface ReportOptions extends Place {
+  /** The branch or commit that the work would be merged into. By default, the nearest trunk. */
+  base?: string;
+}
+
+/** The reviews of the current work: the branch's own commits, pushed or not, and what is uncommitted. */
+export function buildReport({ base: requested, cwd, env }: ReportOptions = {}): Promise<Report> {
+  return withSession({ cwd, env, network: true }, async (session) => {
+    const { git } = session;
+    const assessment = await assess(session, { thorough: true });
+    const { parents, policy } = assessment.footing;
+    const branch = (await git.run(['branch', '--show-current'])).stdout.toString().trim() || null;
+    const base = await findBase(session, parents, { branch, requested });
+    const trusted = base ? [base.commit] : [];
+    const commits = await listCommits(git, parents, trusted);
+    const changes = await changesSince(git, assessment, base?.commit);
+
+    // A push makes the gate trust a commit. Trusting only the base tells which were really reviewed.
+    const layout = { ...session.layout, cache: path.join(git.scratch.path, 'cache') };
+    return withSession({ cwd, env, network: true, trusted, layout }, async (strict) => {
+      const unproven = await owedBy(strict, assessment);
+      const files = await describeFiles(strict, git, { assessment, changes, unproven });
+      const open = distinctFindings([
+        ...findingsOn(strict, changes.map(afterOf)),
+        ...findingsOf(assessment.items),
+      ]);
+      const records = await recordsOfWork(strict, { assessment, changes, commits, open });
+      const { state, debt, withheld, warnings } = reportOn(session, assessment);
+      const entries = deferredEntries(session.repo, policy.config.ledger);
+      return redact({
+        format: 1,
+        generated: new Date().toISOString(),
+        state,
+        branch,
+        head: parents[0] ?? null,
+        base,
+        commits: commits.length,
+        files,
+        findings: describeFindings({ records, open, files, entries, blockOn: policy.config.blockOn }),
+        rounds: toLog(records).reverse(),
+        debt,
+        withheld,
+        warnings,
+      });
+    });
+  });
+}
+
+async function owedBy(strict: Session, { footing }: Assessment): Promise<Weighed[]> {
+  const [head] = footing.parents;
+  return head ? unsatisfied((await debtAt(strict, head))?.items ?? []) : [];
+}

@@ -1,0 +1,101 @@
+import type { Assessment } from '../check/assess.js';
+import { unsatisfied } from '../check/item.js';
+import type { Session } from '../check/session.js';
+import { afterOf, beforeOf, type FileVersion, type GitPath, keyOf } from '../gate/change.js';
+import { targetOf } from '../gate/evidence.js';
+import type { Finding } from '../gate/finding.js';
+import { routeOf } from '../gate/verdict.js';
+import type { CommitNode } from '../git/commits.js';
+import { diffCommits, type TreeChange } from '../git/diff.js';
+import type { StoredRecord } from '../state/records.js';
+
+interface Work {
+  assessment: Assessment;
+  changes: TreeChange[];
+  commits: CommitNode[];
+  open: Finding[];
+}
+
+const mostLookedBack = 20;
+
+/**
+ * The records that led to this work, the newest first and cut down to its files. They are found through
+ * its versions and findings, never by time or by reading the rest.
+ */
+export async function recordsOfWork(session: Session, work: Work): Promise<StoredRecord[]> {
+  const { records } = session;
+  const versions = await versionsOf(session, work);
+  const paths = new Set(versions.map(({ path }) => path));
+  const found = new Set([
+    ...lastLooks(session, work),
+    ...work.open.flatMap(({ id }) => records.aboutFinding(id)),
+  ]);
+
+  // What the work starts from was reviewed, if at all, as part of other work.
+  const seen = new Set(work.changes.map((change) => keyOf(beforeOf(change))));
+  const follow = (file: FileVersion): void => {
+    if (seen.has(keyOf(file))) return;
+    seen.add(keyOf(file));
+    paths.add(file.path);
+    for (const record of records.aboutVersion(file)) {
+      if (record.kind === 'review') found.add(record);
+      for (const source of sourcesOf(record, file)) follow(source);
+    }
+  };
+  versions.forEach(follow);
+
+  // The set grows while it is walked: a finding leads to the round that raised it, and to its closure.
+  for (const record of found) {
+    const narrowed = narrow(record, paths);
+    if (narrowed.kind !== 'review') continue;
+    for (const { id } of [...narrowed.findings, ...narrowed.resolved]) {
+      for (const other of records.aboutFinding(id)) found.add(other);
+    }
+  }
+  return [...found].map((record) => narrow(record, paths)).sort((a, b) => (a.id < b.id ? 1 : -1));
+}
+
+/** Those in the commits, the index and the worktree, and those that a squash or an amend has left on the route. */
+async function versionsOf({ git, dossier }: Session, work: Work): Promise<FileVersion[]> {
+  const { assessment, changes, commits } = work;
+  const ordinary = commits.filter(({ parents }) => parents.length < 2);
+  const committed = (await diffCommits(git, ordinary)).flat();
+  const staged = assessment.snapshot?.staged.changes ?? [];
+  const evidence = dossier.evidenceFor(changes);
+  const steps = changes.flatMap((change) => routeOf(change, evidence, assessment.footing.policy.rules) ?? []);
+  return [...[...changes, ...committed, ...staged].map(afterOf), ...steps.map(targetOf)];
+}
+
+/** The earlier versions of the same work: where a follow-up's diff started, or what a rebase replayed. */
+function sourcesOf(record: StoredRecord, { path, version }: FileVersion): FileVersion[] {
+  if (record.kind === 'closure') return [];
+  if (record.kind === 'derivation') {
+    return record.steps
+      .filter((step) => step.path === path && step.to === version)
+      .flatMap(({ from, replayOf = [] }) => replayOf.filter((source) => source.version !== from));
+  }
+  const change = record.changes.find((other) => other.path === path && other.after === version);
+  return change?.starts.slice(1).map((start) => ({ path, version: start })) ?? [];
+}
+
+/** For a file that was edited since its last review here, that review. No version leads to it. */
+function lastLooks({ records }: Session, { assessment }: Work): StoredRecord[] {
+  return unsatisfied(assessment.items).flatMap(({ change: { path, before } }) => {
+    const isOfThisEdit = (record: StoredRecord): boolean =>
+      record.kind === 'review' &&
+      record.worktree === records.worktree &&
+      record.changes.some((change) => change.path === path && change.starts[0] === before);
+    return records.aboutPath(path, mostLookedBack).find(isOfThisEdit) ?? [];
+  });
+}
+
+function narrow(record: StoredRecord, paths: ReadonlySet<GitPath>): StoredRecord {
+  if (record.kind !== 'review') return record;
+  const isOurs = ({ path }: { path: GitPath }): boolean => paths.has(path);
+  return {
+    ...record,
+    changes: record.changes.filter(isOurs),
+    findings: record.findings.filter(({ holds }) => holds.some(isOurs)),
+    resolved: record.resolved.filter(({ at }) => at.some(isOurs)),
+  };
+}
