@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { type Assessment, assess } from '../check/assess.js';
 import { findingsOn } from '../check/carried-findings.js';
 import { findingsOf, unsatisfied } from '../check/item.js';
@@ -37,8 +36,7 @@ export function buildReport({ base: requested, cwd, env }: ReportOptions = {}): 
     const changes = await changesSince(git, assessment, base?.commit);
 
     // A push makes the gate trust a commit. Trusting only the base tells which were really reviewed.
-    const layout = { ...session.layout, cache: path.join(git.scratch.path, 'cache') };
-    return withSession({ cwd, env, network: true, trusted, layout }, async (strict) => {
+    return withSession({ cwd, env, network: true, trusted }, async (strict) => {
       const unproven = await owedBy(strict, assessment);
       const files = await describeFiles(strict, git, { assessment, changes, unproven });
       const open = distinctFindings([
