@@ -1,38 +1,110 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { configOnDisk } from '../check/disk-config.js';
-import { type Place, type Session, withSession } from '../check/session.js';
-import { hashFiles } from '../fingerprint/hash-files.js';
-import { absent } from '../gate/change.js';
-import { policyFile, policyPath } from '../gate/policy.js';
-import { fields } from '../git/run.js';
+import type { Place, Session } from '../check/session.js';
+import { usageError } from '../errors.js';
+import { policyFile } from '../gate/policy.js';
 import { supportedGitVersion } from '../git/version.js';
-import { readBaseline, readStoredPolicy, storeBaseline, storePolicy } from '../state/installation.js';
-import { gitHooks } from './live-wiring.js';
+import { ownCommand } from '../messages/own-command.js';
+import { isOff } from '../state/installation.js';
+import { namedAgents, setUpAgents } from './agents.js';
+import { settleBaseline } from './baseline.js';
+import type { Check } from './doctor/check.js';
+import { checkHook } from './doctor/hooks.js';
+import { neighbourNotes } from './doctor/neighbours.js';
+import { checkReviewer } from './doctor/reviewer.js';
+import { shellNotes } from './doctor/shell.js';
+import { clearObstacles, keepSpares, refuseNewerState, restoreFromSpares } from './lasting-files.js';
+import { type Ask, occasionOf } from './occasion.js';
+import { type ConfigPlan, planConfig } from './plan-config.js';
 import { copyProgram } from './program-copy.js';
+import { withSetupSession } from './setup-session.js';
+import { settlePolicy } from './stored-policy.js';
+import { submoduleNotes } from './submodules.js';
+import { listTracked } from './tracked.js';
+import { gitHooks } from './wiring/layout.js';
+import { wire } from './wiring/wire.js';
 
-/** Installs the gate in a clone. Repeating it forgives nothing. */
-export function init(place: Place = {}): Promise<void> {
-  return withSession(place, async (session) => {
-    const { git, layout, repo } = session;
-    await supportedGitVersion(git.place);
-    if (!configOnDisk(repo)) fs.writeFileSync(path.join(repo.top, policyFile), '{}\n');
-    if (!readStoredPolicy(layout)) await storeConfig(session);
-    if (!readBaseline(layout)) {
-      const { stdout } = await git.run(['rev-list', '--no-walk', '--exclude=refs/stash', '--all']);
-      storeBaseline(layout, fields(stdout, '\n'));
-    }
-    copyProgram(layout);
-    for (const hook of gitHooks) {
-      const file = path.join(repo.commonDir, 'hooks', hook);
-      const script = `#!/bin/sh\nexec "\${0%/*}/../review-gate/bin/${hook}" "$@"\n`;
-      fs.mkdirSync(path.dirname(file), { recursive: true });
-      if (!fs.existsSync(file)) fs.writeFileSync(file, script, { mode: 0o755 });
-    }
+export interface InitOptions extends Place {
+  /** The agents to set up, or `none`. By default, those that are found. */
+  agents?: string[];
+  /** Also wire for a git before 2.54 that is not on PATH, such as a GUI client's own. */
+  olderGit?: boolean;
+  /** Without it, nothing is asked. */
+  ask?: Ask;
+}
+
+export interface InitReport {
+  /** What was done, and what is worth knowing, as lines to print. */
+  notes: string[];
+  /** The hooks that failed their trial. With none, the gate is live. */
+  failures: Check[];
+}
+
+/** Installs the gate in a clone. Repeating it forgives nothing. Returns nothing if the answer was no. */
+export function init(options: InitOptions = {}): Promise<InitReport | undefined> {
+  return withSetupSession(options, async (session) => {
+    const agents = options.agents && namedAgents(options.agents);
+    requireWorktree(session);
+    await supportedGitVersion(session.git.place);
+    refuseNewerState(session);
+    const tracked = await listTracked(session);
+    const plan = await planConfig(session, tracked.paths);
+    const reviewer = reviewerNote(session, plan);
+    if (options.ask && !(await options.ask(`${reviewer}\nInstall the gate in ${session.repo.top}?`)))
+      return undefined;
+
+    const notes = await install(session, plan, options);
+    // A new look, since a session remembers the hooks that it first saw.
+    return withSetupSession(options, async (installed) => ({
+      notes: [
+        ...notes,
+        ...(await setUpAgents(installed, agents)),
+        reviewerNote(installed, plan),
+        ...(isOff(installed.layout) ? [`The gate is off. Switch it on: ${ownCommand(installed)} on`] : []),
+        ...(await shellNotes(options, installed)),
+        ...(await neighbourNotes(installed)),
+        ...(await submoduleNotes(installed, tracked.submodules)),
+      ],
+      failures: await tryHooks(installed),
+    }));
   });
 }
 
-async function storeConfig({ git, layout, repo }: Session): Promise<void> {
-  const version = (await hashFiles(git, [{ path: policyPath, version: absent }])).get(policyPath) ?? absent;
-  storePolicy(layout, { text: fs.readFileSync(path.join(repo.top, policyFile), 'utf8'), version });
+async function install(session: Session, plan: ConfigPlan, options: InitOptions): Promise<string[]> {
+  const occasion = occasionOf(session, options.ask);
+  clearObstacles(session.layout);
+  // `wx` follows no link that the project may have put there.
+  if (plan.isNew) fs.writeFileSync(path.join(session.repo.top, policyFile), plan.text, { flag: 'wx' });
+  const notes = [
+    ...(plan.isNew ? [`Wrote ${policyFile}. Commit it to share the policy.`] : []),
+    ...plan.notes,
+    ...restoreFromSpares(session),
+    ...(await settleBaseline(session, occasion)),
+    ...(await settlePolicy(session, plan, occasion)),
+  ];
+  keepSpares(session);
+  copyProgram(session.layout);
+  await wire(session, options);
+  return notes;
+}
+
+/** Each hook has to fire. One refusal shows that the program runs; `doctor` takes the time to try them all. */
+async function tryHooks(session: Session): Promise<Check[]> {
+  const checks = await Promise.all(
+    gitHooks.map((hook) => checkHook(session, hook, { tryRefusal: hook === 'reference-transaction' })),
+  );
+  return checks.filter(({ ok }) => !ok);
+}
+
+function reviewerNote(session: Session, { config }: ConfigPlan): string {
+  const { detail, fix } = checkReviewer(session, config);
+  return `Reviewer: ${detail}${fix ? `: ${fix}` : ''}.`;
+}
+
+function requireWorktree({ repo }: Session): void {
+  if (repo.hasWorktree) return;
+  throw usageError(
+    `${repo.top} is not in a worktree.`,
+    'Run `init` in a checkout. A server checks what it is sent with `review-gate verify`.',
+  );
 }

@@ -1,0 +1,37 @@
+# shellcheck shell=sh disable=SC2034,SC2154
+# Sourced by each way of wiring the gate into git, with $common (the git directory) and $hook set.
+# It is installed outside the state folder, so that it can still refuse when that is gone.
+
+wiring=$common/review-gate-hooks
+
+# Sets $launcher. The spare finds no program beside it, so it refuses commits and pushes, and only those.
+find_launcher() {
+  if [ -n "${REVIEW_GATE_TRIAL-}" ]; then
+    echo "review-gate: $hook fired" >&2
+    exit 1
+  fi
+  launcher=$common/review-gate/bin/$hook
+  [ -x "$launcher" ] && is_script "$launcher" && is_script "${launcher%/*}/common.sh" && return
+  launcher=$wiring/bin/$hook
+}
+
+is_script() {
+  [ -f "$1" ] && read -r line <"$1" && [ "$line" != "${line#\#}" ]
+}
+
+# A clone that an old and a new git share has hooks in both config and files. The new git runs both,
+# the config's first, and that leaves its parent's name for the file to find.
+run_from_config() {
+  [ -e "$wiring/judged-for" ] && { echo "$PPID ${GIT_EXEC_PATH-}" >"$wiring/judged-for"; } 2>/dev/null
+  find_launcher
+  exec "$launcher" "$@"
+}
+
+config_has_judged() {
+  [ -r "$wiring/judged-for" ] || return 1
+  case $0 in
+  # pre-commit and prek stand between git and us.
+  *.legacy) git hook list "$hook" 2>/dev/null | grep -qx "review-gate-$hook" ;;
+  *) read -r line <"$wiring/judged-for" && [ "$line" = "$PPID ${GIT_EXEC_PATH-}" ] ;;
+  esac
+}

@@ -1,0 +1,37 @@
+import type { Session } from '../../check/session.js';
+import { runGit } from '../../git/run.js';
+import { ownCommand } from '../../messages/own-command.js';
+import { hookSettings } from '../live-wiring.js';
+import { faultInRefusing, fires } from '../trial.js';
+import { configHookName, type GitHook, wiringFolder } from '../wiring/layout.js';
+import { type Check, failed, passed } from './check.js';
+
+/** Whether git runs a hook here and, unless that is all that is asked, whether the hook then refuses. */
+export async function checkHook(session: Session, hook: GitHook, { tryRefusal = true } = {}): Promise<Check> {
+  const [hasFired, fault] = await Promise.all([
+    fires(session, hook),
+    tryRefusal ? faultInRefusing(session, hook) : undefined,
+  ]);
+  if (!hasFired) return failed(hook, 'git does not run it', await wiringFix(session, hook));
+  // The clone's own copy cannot mend itself.
+  if (fault) return failed(hook, `it does not work: ${fault}`, 'npx review-gate init');
+  return passed(hook, 'fires, and refuses unreviewed work');
+}
+
+/** `init` mends the wiring, but overrules no setting that someone has put in its way. */
+async function wiringFix(session: Session, hook: GitHook): Promise<string> {
+  const { hasConfigHooks } = await hookSettings(session);
+  const keys = hasConfigHooks ? `hook\\.(${hook}|${configHookName(hook)})\\.enabled` : 'core\\.hookspath';
+  const question = ['config', '--show-scope', '--get-regexp', `^${keys}$`];
+  const { stdout } = await runGit(question, session.git.place, { allow: [1] });
+  const [, scope, key, value = ''] = /(\w+)\t(\S+) ?(.*)\n$/.exec(stdout.toString()) ?? [];
+  const isInTheWay = hasConfigHooks ? key : scope === 'worktree' && !value.includes(wiringFolder);
+  const init = `${ownCommand(session)} init`;
+  if (!isInTheWay) return init;
+  if (scope === 'command') return `take ${key} out of the GIT_CONFIG variables in the environment`;
+  const unset = `git config --${scope} --unset ${key}`;
+  // Set for the whole clone, the folder is one that the forwarders pass on to.
+  return hasConfigHooks
+    ? `${unset} && ${init}`
+    : `git config ${key} "$(git config ${key})" && ${unset} && ${init}`;
+}

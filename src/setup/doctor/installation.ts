@@ -1,0 +1,40 @@
+import path from 'node:path';
+import { execa } from 'execa';
+import type { Session } from '../../check/session.js';
+import { ownCommand } from '../../messages/own-command.js';
+import { isOff, readBaseline, readStoredPolicy } from '../../state/installation.js';
+import { version } from '../../version.js';
+import { installedVersion, isCopyCurrent } from '../program-copy.js';
+import { type Check, failed, passed } from './check.js';
+
+const reinstall = 'npx review-gate init';
+
+/** Starts the clone's copy as a GUI client would, with next to nothing on PATH. */
+export async function checkNode({ layout, env }: Session): Promise<Check> {
+  const { stderr, failed: hasFailed } = await execa(path.join(layout.bin, 'review-gate'), ['--version'], {
+    env: { HOME: env.HOME, PATH: '/usr/bin:/bin' },
+    extendEnv: false,
+    reject: false,
+  });
+  if (!hasFailed) return passed('node', 'starts the gate, even where it is not on PATH');
+  return stderr.includes('Node.js was not found')
+    ? failed('node', "hooks do not find it without your shell's PATH", reinstall)
+    : failed('node', "it cannot start this clone's copy of the program", reinstall);
+}
+
+export function checkCopy({ layout }: Session): Check {
+  const installed = installedVersion(layout) ?? version;
+  if (isCopyCurrent(layout)) return passed('program', `this clone's copy is ${version}`);
+  const order = installed.localeCompare(version, 'en', { numeric: true });
+  if (order > 0) return passed('program', `this clone's copy is ${installed}, newer than this one`);
+  const fault = order < 0 ? `is ${installed}, older than ${version}` : 'differs from the one that you ran';
+  return failed('program', `this clone's copy ${fault}`, reinstall);
+}
+
+export function checkState(session: Session): Check {
+  const { layout } = session;
+  if (isOff(layout)) return failed('state', 'the gate is off', `${ownCommand(session)} on`);
+  return readBaseline(layout) && readStoredPolicy(layout)
+    ? passed('state', 'the baseline and the stored policy can be read')
+    : failed('state', 'the baseline or the stored policy is missing', `${ownCommand(session)} init`);
+}

@@ -1,0 +1,62 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Session } from '../../check/session.js';
+import { ownCommand } from '../../messages/own-command.js';
+import { hookSettings } from '../live-wiring.js';
+import { unforwardedHooks } from '../wiring/forwarders.js';
+import { hooksFolder } from '../wiring/hook-settings.js';
+import { defaultHooksFolder } from '../wiring/layout.js';
+import { findOlderGit } from '../wiring/older-git.js';
+import { isPinned } from '../wiring/pin.js';
+import { plainHooksFit, usesPreCommit } from '../wiring/plain-hooks.js';
+import { authorOf } from '../wiring/scripts.js';
+import { hasFileHooks } from '../wiring/wire.js';
+import { type Check, failed } from './check.js';
+
+/** Where the wiring fails another git, or the project's own hooks. Only failures are returned. */
+export async function checkNeighbours(session: Session): Promise<Check[]> {
+  const { commonDir } = session.repo;
+  const init = `${ownCommand(session)} init`;
+  if (!hasFileHooks(commonDir)) {
+    const older = await findOlderGit(session);
+    return older ? [failed('older git', `${older} runs none of the gate's hooks`, init)] : [];
+  }
+  if (!isPinned(commonDir)) return [];
+  const missed = unforwardedHooks(commonDir, await theirFolder(session));
+  return missed.map((name) =>
+    failed(name, 'this hook of yours is newer than the wiring, and is not run', init),
+  );
+}
+
+/** What the users of two hook managers need to know under the pin. */
+export async function neighbourNotes(session: Session): Promise<string[]> {
+  const { commonDir, top } = session.repo;
+  if (!isPinned(commonDir)) return [];
+  const { hasConfigHooks, theirHooksPath } = await hookSettings(session);
+  const notes = [];
+  if (usesPreCommit(top) && theirHooksPath === undefined) {
+    const fix = plainHooksFit(commonDir)
+      ? `First run: ${ownCommand(session)} init`
+      : 'Run it as: GIT_CONFIG=/dev/null pre-commit install';
+    notes.push(`\`pre-commit install\` refuses to work with this wiring. ${fix}`);
+  }
+  const hasLefthook = authorOf(path.join(await theirFolder(session), 'pre-push')) === 'lefthook';
+  if (hasLefthook && !hasConfigHooks && !isInLefthookConfig(top)) {
+    notes.push(
+      "`lefthook install` displaces the gate's pre-push until the next commit, fetch or checkout. To close that gap, give lefthook's pre-push this job: {run: npx review-gate hook pre-push, use_stdin: true}",
+    );
+  }
+  return notes;
+}
+
+async function theirFolder(session: Session): Promise<string> {
+  const { theirHooksPath } = await hookSettings(session);
+  return theirHooksPath === undefined
+    ? defaultHooksFolder(session.repo.commonDir)
+    : hooksFolder(theirHooksPath, session.git.place);
+}
+
+function isInLefthookConfig(top: string): boolean {
+  const configs = fs.readdirSync(top).filter((name) => /^\.?lefthook(-local)?\.\w+$/.test(name));
+  return configs.some((name) => fs.readFileSync(path.join(top, name), 'utf8').includes('hook pre-push'));
+}

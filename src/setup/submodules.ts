@@ -1,0 +1,27 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { type Session, withSession } from '../check/session.js';
+import { ownCommand } from '../messages/own-command.js';
+import { isInstalled } from '../state/installation.js';
+import { shellWord } from '../text/words.js';
+import { deadHooks } from './live-wiring.js';
+
+/** A line for each submodule that is checked out and has no gate. The parent judges only where one points. */
+export async function submoduleNotes(session: Session, submodules: string[]): Promise<string[]> {
+  const env = { ...session.env, GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+  const notes = [];
+  for (const name of submodules) {
+    const cwd = path.join(session.repo.top, name);
+    if (!fs.existsSync(path.join(cwd, '.git'))) continue;
+    if (await withSession({ cwd, env }, isGated).catch(() => false)) continue;
+    const folder = shellWord(`./${path.relative(session.cwd, cwd)}`);
+    notes.push(
+      `The submodule ${name} is not gated. To gate it: (cd ${folder} && ${ownCommand(session)} init)`,
+    );
+  }
+  return notes;
+}
+
+async function isGated(session: Session): Promise<boolean> {
+  return isInstalled(session.layout) && (await deadHooks(session)).length === 0;
+}

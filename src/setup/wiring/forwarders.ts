@@ -1,0 +1,67 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { isDraft, listIfPresent } from '../../state/files.js';
+import { installScript } from '../program-copy.js';
+import { defaultHooksFolder, gitHooks, wiringLayout } from './layout.js';
+import { authorOf, isExecutable } from './scripts.js';
+
+const alwaysForwarded = [
+  ...gitHooks,
+  ...`applypatch-msg commit-msg p4-changelist p4-post-changelist p4-pre-submit p4-prepare-changelist
+  post-applypatch post-checkout post-commit post-merge post-receive post-rewrite post-update pre-applypatch
+  pre-auto-gc pre-merge-commit pre-rebase pre-receive prepare-commit-msg proc-receive sendemail-validate
+  update`.split(/\s+/),
+];
+
+// The first would slow every `git status`. The second changes what git does just by being there.
+const forwardedIfUsed = ['post-index-change', 'push-to-checkout'];
+
+/** Puts a forwarder under the name of each hook. `theirs` is the folder that they forward to. */
+export function writeForwarders(commonDir: string, theirs: string): void {
+  const { forwarders, guests } = wiringLayout(commonDir);
+  const usual = defaultHooksFolder(commonDir);
+  // Any other folder may be tracked, or shared with other repositories.
+  rehouse(forwarders, theirs === usual ? usual : guests);
+  const wanted = [...alwaysForwarded, ...usedIn(theirs), ...usedIn(guests)];
+  for (const name of wanted) installScript('forwarder', path.join(forwarders, name));
+  for (const name of listIfPresent(forwarders).filter((found) => !wanted.includes(found))) {
+    if (authorOf(path.join(forwarders, name)) === 'review-gate') fs.rmSync(path.join(forwarders, name));
+  }
+}
+
+/** The project's hooks that git no longer runs, because they were added after `init`. */
+export function unforwardedHooks(commonDir: string, theirs: string): string[] {
+  const { forwarders } = wiringLayout(commonDir);
+  return usedIn(theirs).filter((name) => !fs.existsSync(path.join(forwarders, name)));
+}
+
+/** Hands what others installed in our folders over to git's own. */
+export function evictGuests(commonDir: string): void {
+  const { forwarders, guests } = wiringLayout(commonDir);
+  for (const folder of [guests, forwarders]) rehouse(folder, defaultHooksFolder(commonDir));
+}
+
+function usedIn(folder: string): string[] {
+  return forwardedIfUsed.filter((name) => isExecutable(path.join(folder, name)));
+}
+
+/**
+ * lefthook and prek ask git where hooks go, and so install over the forwarders. This finishes the job
+ * as they meant it: their hook goes to `home`, and one that was there is set aside in their own way.
+ */
+function rehouse(folder: string, home: string): void {
+  for (const name of listIfPresent(folder)) {
+    const [from, to] = [path.join(folder, name), path.join(home, name)];
+    const author = authorOf(from);
+    if (author === 'review-gate' || isDraft(name)) continue;
+    fs.mkdirSync(home, { recursive: true });
+    const isUpdate = author !== 'someone else' && author === authorOf(to);
+    if (authorOf(to) && !isUpdate)
+      fs.renameSync(to, freeName(to, author === 'pre-commit' ? '.legacy' : '.old'));
+    fs.renameSync(from, to);
+  }
+}
+
+function freeName(file: string, ending: string): string {
+  return authorOf(file + ending) ? freeName(file + ending, '.old') : file + ending;
+}

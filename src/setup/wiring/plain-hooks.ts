@@ -1,0 +1,45 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { ifPossible } from '../../state/files.js';
+import { installScript } from '../program-copy.js';
+import { defaultHooksFolder, gitHooks } from './layout.js';
+import { authorOf, slotAt } from './scripts.js';
+
+/*
+ * Plain files in git's own hooks folder, for projects that use pre-commit: its installer refuses to
+ * work under any `core.hooksPath`, and so under the pin.
+ */
+
+export function usesPreCommit(top: string): boolean {
+  return ['yaml', 'yml'].some((ending) => fs.existsSync(path.join(top, `.pre-commit-config.${ending}`)));
+}
+
+/** Whether they fit without moving anyone's hook, in a folder that is this clone's alone. */
+export function plainHooksFit(commonDir: string): boolean {
+  const isShared = ifPossible(() => fs.lstatSync(defaultHooksFolder(commonDir)).isSymbolicLink());
+  const isFree = (slot: string): boolean => [undefined, 'review-gate'].includes(authorOf(slot));
+  return !isShared && hookFiles(commonDir).map(slotAt).every(isFree);
+}
+
+export function addPlainHooks(commonDir: string): void {
+  for (const file of hookFiles(commonDir)) {
+    installScript('plain-hook', slotAt(file));
+    // What it does would otherwise be done twice, once pre-commit is installed again.
+    if (slotAt(file) === file && authorOf(`${file}.legacy`) === 'review-gate') fs.rmSync(`${file}.legacy`);
+  }
+}
+
+/** Includes those that an installer has set aside. */
+export function plainHooks(commonDir: string): string[] {
+  return hookFiles(commonDir)
+    .flatMap((file) => [file, `${file}.legacy`, `${file}.old`])
+    .filter((file) => authorOf(file) === 'review-gate');
+}
+
+export function removePlainHooks(commonDir: string): void {
+  for (const file of plainHooks(commonDir)) fs.rmSync(file);
+}
+
+function hookFiles(commonDir: string): string[] {
+  return gitHooks.map((hook) => path.join(defaultHooksFolder(commonDir), hook));
+}

@@ -1,0 +1,70 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Place, Session } from '../../check/session.js';
+import { mark } from '../../state/files.js';
+import { hookSettings } from '../live-wiring.js';
+import { installScript } from '../program-copy.js';
+import { withSetupSession } from '../setup-session.js';
+import { addConfigHooks, hooksInConfig, removeConfigHooks } from './config-hooks.js';
+import type { HookSettings } from './hook-settings.js';
+import { gitHooks, wiringLayout } from './layout.js';
+import { findOlderGit } from './older-git.js';
+import { addPin, isPinned, refreshPin, removePin } from './pin.js';
+import { addPlainHooks, plainHooks, plainHooksFit, removePlainHooks, usesPreCommit } from './plain-hooks.js';
+
+/** Makes git run the gate. Wiring that another git made for this clone is kept, and brought up to date. */
+export async function wire(session: Session, { olderGit = false } = {}): Promise<void> {
+  const { commonDir } = session.repo;
+  const { functions, bin, judgedFor } = wiringLayout(commonDir);
+  installScript('wiring.sh', functions);
+  for (const name of [...gitHooks, 'common.sh']) installScript(name, path.join(bin, name));
+
+  const settings = await hookSettings(session);
+  const inConfig = settings.hasConfigHooks || hooksInConfig(commonDir).length > 0;
+  const inFiles =
+    !settings.hasConfigHooks || olderGit || hasFileHooks(commonDir) || Boolean(await findOlderGit(session));
+  if (inConfig && inFiles) mark(judgedFor);
+  if (inConfig) await addConfigHooks(session);
+  if (inFiles) await addFileHooks(session, settings);
+}
+
+/** What a forwarder asks for when an installer has written over the gate's hooks, or the repository has moved. */
+export function rewire(place: Place = {}): Promise<void> {
+  return withSetupSession(place, async (session) => {
+    if (isPinned(session.repo.commonDir)) refreshPin(session, await hookSettings(session));
+  });
+}
+
+export async function unwire(session: Session): Promise<void> {
+  const { commonDir } = session.repo;
+  await removeConfigHooks(session);
+  removePlainHooks(commonDir);
+  await removePin(session);
+  fs.rmSync(wiringLayout(commonDir).root, { recursive: true, force: true });
+}
+
+/** Whether any wiring is there, in working order or not. */
+export function isWired(commonDir: string): boolean {
+  return (
+    fs.existsSync(wiringLayout(commonDir).root) ||
+    hooksInConfig(commonDir).length > 0 ||
+    hasFileHooks(commonDir)
+  );
+}
+
+export function hasFileHooks(commonDir: string): boolean {
+  return isPinned(commonDir) || plainHooks(commonDir).length > 0;
+}
+
+/** The new wiring is in place before the other goes, so that no commit finds neither. */
+async function addFileHooks(session: Session, settings: HookSettings): Promise<void> {
+  const { commonDir, top } = session.repo;
+  if (usesPreCommit(top) && settings.theirHooksPath === undefined && plainHooksFit(commonDir)) {
+    addPlainHooks(commonDir);
+    await removePin(session);
+    // A hook that had been installed among the forwarders may just have taken the place of ours.
+    if (plainHooksFit(commonDir)) return addPlainHooks(commonDir);
+  }
+  await addPin(session, settings);
+  removePlainHooks(commonDir);
+}
