@@ -1,0 +1,121 @@
+import { changesOn } from '../../check/changes.js';
+import { judgeCommit, requireSoundConfig } from '../../check/commit.js';
+import { requireExactMatch } from '../../check/exact-match.js';
+import type { Footing } from '../../check/footing.js';
+import { type Item, markWithheld, unsatisfied } from '../../check/item.js';
+import type { Session } from '../../check/session.js';
+import { changesIn, currentFooting } from '../../check/work.js';
+import { fingerprintOf } from '../../fingerprint/fingerprint.js';
+import { type Content, type Snapshot, takeSnapshot } from '../../fingerprint/snapshot.js';
+import { pathText } from '../../gate/change.js';
+import { isCheckpoint } from '../../gate/policy.js';
+import { readCommit } from '../../git/commits.js';
+import { pendingParents } from '../../git/head.js';
+import { scopeForIndex } from '../../hooks/fitting-scope.js';
+import { type HookOutcome, pass, refuse } from '../../hooks/outcome.js';
+import type { Situation } from '../../messages/next-step.js';
+import { describeRefusal } from '../../messages/refusal.js';
+import { liveWiring } from '../../setup/live-wiring.js';
+import { leaveClearance } from '../../state/clearances.js';
+import { shellWord } from '../../text/words.js';
+import { isKnown, unknown } from '../shell/call.js';
+import { contentOfPaths } from './partial-commit.js';
+import type { CommitPlan } from './submission.js';
+
+/** The commit that a plan would make. */
+interface Preview {
+  snapshot: Snapshot;
+  content: Content;
+}
+
+/** What git's hooks would say to this commit. Nothing, if that cannot be told. */
+export async function judgePlannedCommit(
+  session: Session,
+  plan: CommitPlan,
+  hooksRun: () => Promise<boolean>,
+): Promise<HookOutcome | undefined> {
+  const preview = await previewOf(session, plan);
+  const parents = preview && (await parentsOf(session, plan, preview.snapshot));
+  if (!preview || !parents) return undefined;
+  const { content, snapshot } = preview;
+  const footing = await session.history.footing(parents);
+  const { config } = footing.policy;
+  const changes = plan.isAmend
+    ? await changesOn(session.git, footing, content.tree)
+    : await changesIn(session, footing, content);
+  await requireSoundConfig(session, footing, changes);
+  const subject = await subjectOf(session, plan);
+  if (isCheckpoint(config.checkpoints, subject)) return pass;
+
+  const items = await judgeCommit(session, footing, changes);
+  if (config.match === 'exact') matchExactly(session, items, preview);
+  if (unsatisfied(items).length === 0) {
+    // An exact match has to be checked at every commit, so it earns no clearance.
+    if (config.match !== 'exact') leaveClearance(session.cache, { tree: content.tree, parents });
+    return pass;
+  }
+
+  // Off a branch only `pre-commit` judges, and it sees neither the message nor `--amend`.
+  const mayBeCheckpoint = config.checkpoints === 'wip' && (!isKnown(subject) || !snapshot.branch);
+  const mayAmend = plan.isAmend && !(snapshot.branch && (await liveWiring(session, 'reference-transaction')));
+  if ((mayBeCheckpoint || mayAmend) && (await hooksRun())) return pass;
+  await markWithheld(session.git, items);
+  const fit = await fittingScope(session, plan, { footing, tree: content.tree, items });
+  return refuse(config, describeRefusal(session, { action: 'commit', items, config, ...fit }));
+}
+
+/** Whether the commit is a checkpoint, so that what it holds does not matter. */
+export async function needsNoReview(session: Session, plan: CommitPlan): Promise<boolean> {
+  const { checkpoints } = (await currentFooting(session)).policy.config;
+  return isCheckpoint(checkpoints, await subjectOf(session, plan));
+}
+
+async function previewOf(session: Session, { content: source }: CommitPlan): Promise<Preview | undefined> {
+  if (!source || !session.repo.hasWorktree) return undefined;
+  const [snapshot] = await Promise.all([takeSnapshot(session.git), session.trust.tips()]);
+  const content = Array.isArray(source) ? await contentOfPaths(session, snapshot, source) : snapshot[source];
+  return content && { snapshot, content };
+}
+
+async function parentsOf(
+  { git, repo }: Session,
+  plan: CommitPlan,
+  { head }: Snapshot,
+): Promise<string[] | undefined> {
+  if (!plan.isAmend || !head) return pendingParents(repo, head);
+  const { parents } = await readCommit(git, head);
+  // A shallow clone ends here.
+  return (await Promise.all(parents.map((oid) => git.info(oid)))).every(Boolean) ? parents : undefined;
+}
+
+async function subjectOf({ git }: Session, { message }: CommitPlan): Promise<string> {
+  if (typeof message === 'string') return message.trimStart().split('\n\n', 1).join('');
+  const source = message.of.includes('\n') ? undefined : await git.info(`${message.of}^{commit}`);
+  return source?.type === 'commit' ? (await readCommit(git, source.oid)).subject : unknown;
+}
+
+/** As `pre-commit` does it: for what differs from HEAD, with the commit's own tree as the index. */
+function matchExactly(session: Session, items: Item[], { snapshot, content }: Preview): void {
+  const fresh = new Set(content.changes.map(({ path }) => path));
+  const fingerprint = fingerprintOf({ ...snapshot.fingerprint, index: content.tree });
+  requireExactMatch(
+    session,
+    items.filter(({ change }) => fresh.has(change.path)),
+    fingerprint,
+  );
+}
+
+async function fittingScope(
+  session: Session,
+  { content }: CommitPlan,
+  { footing, tree, items }: { footing: Footing; tree: string; items: Item[] },
+): Promise<Pick<Situation, 'scope' | 'prefix'>> {
+  const { parents, policy } = footing;
+  if (content === 'staged') return scopeForIndex(session, { tree, parents }, items, policy.config);
+  if (policy.config.match !== 'exact') return { scope: { kind: 'worktree' } };
+  const paths = items.map(({ change }) => shellWord(`:(top,literal)${pathText(change.path)}`));
+  return {
+    scope: { kind: 'staged' },
+    prefix: `git add ${content === 'tracked' ? '-u' : paths.join(' ')} && `,
+  };
+}

@@ -1,0 +1,100 @@
+import { shellWord } from '../../text/words.js';
+import { type Call, type Dialect, isKnown, type Setting } from '../shell/call.js';
+import { requireWithin } from '../shell/limits.js';
+import { Reader } from '../shell/reader.js';
+import { settingOf } from '../shell/scope.js';
+import { Aliases } from './aliases.js';
+import type { Gates } from './gates.js';
+import { type GitCall, readGitCall, settingsInEnv, splitQuoted } from './git-call.js';
+import { foreseeRepository, gitWritesOf, scriptsOf } from './git-effects.js';
+import { bypassIn, setsHooks, tamperingIn } from './git-tampering.js';
+import { onlyReads } from './git-verbs.js';
+import { isInert } from './inert.js';
+import type { Offence, Rule } from './offence.js';
+import { ownOffence } from './own-commands.js';
+import { type Foresight, planOf, planOfCode, type Submission } from './submission.js';
+import { ruleOfWrites } from './targets.js';
+import { writesOf } from './writes.js';
+
+/** Goes through a line's calls in order, and gathers what concerns a gate. It stops at the first offence. */
+export class Survey {
+  offence: Offence | undefined;
+  readonly submissions: Submission[] = [];
+  private readonly foresight: Foresight = { isUntouched: true, hasWrittenElsewhere: false };
+  private readonly reader: Reader;
+  private readonly aliases: Aliases;
+  private depth = 0;
+
+  constructor(
+    private readonly gates: Gates,
+    env: NodeJS.ProcessEnv,
+  ) {
+    this.reader = new Reader(env);
+    this.aliases = new Aliases(env);
+  }
+
+  /** `typed` is what to show of it, if it comes from an alias. */
+  async line(line: string, start: Pick<Setting, 'cwd'>, dialect?: Dialect, typed?: string): Promise<void> {
+    requireWithin('levels of nesting', ++this.depth);
+    for (const call of this.reader.read(line, start, dialect)) {
+      const git = readGitCall({ ...call, text: typed ?? call.text });
+      const rule = git ? await this.gitCall(git) : await this.otherCall(call);
+      if (rule) this.offence = { rule, part: typed ?? call.text };
+      if (this.offence) break;
+    }
+    this.depth -= 1;
+  }
+
+  private async otherCall(call: Call): Promise<Rule | undefined> {
+    const { gates, foresight } = this;
+    const rule = ownOffence(call) ?? (setsHooks(settingsInEnv(call.env)) ? 'override' : undefined);
+    if (rule && gates.of(call)) return rule;
+    this.submit(call, planOfCode(call));
+    foresight.isUntouched &&= isInert(call, gates);
+    foresight.hasWrittenElsewhere ||= call.outputs.some((file) => file !== '/dev/null');
+    return ruleOfWrites(writesOf(call), call.cwd, gates);
+  }
+
+  private async gitCall(git: GitCall): Promise<Rule | undefined> {
+    const { gates, foresight } = this;
+    const alias = await this.aliases.find(git, gates);
+    if (alias !== undefined && isKnown(alias)) {
+      await this.alias(git, alias);
+      return undefined;
+    }
+    const bypass = bypassIn(git);
+    this.submit(git, bypass ? { kind: 'push' } : planOf(git, foresight), bypass);
+    foresight.isUntouched &&= onlyReads(git);
+    this.aliases.note(git);
+    foreseeRepository(git, gates);
+    for (const script of scriptsOf(git)) await this.line(script, this.settingUnder(git), 'posix', git.text);
+    return tamperingIn(git, gates) ?? ruleOfWrites(gitWritesOf(git), git.cwd, gates);
+  }
+
+  private alias(git: GitCall, alias: string): Promise<void> {
+    const { args, verb, text } = git;
+    const isShell = alias.startsWith('!');
+    const words = isShell
+      ? ['sh', '-c', alias.slice(1) + (args.length > 0 ? ' "$@"' : ''), verb, ...args]
+      : ['git', ...splitQuoted(alias), ...args];
+    const setting = this.settingUnder(git);
+    return this.line(
+      words.map(shellWord).join(' '),
+      isShell ? setting : { ...setting, cwd: git.cwd },
+      'posix',
+      text,
+    );
+  }
+
+  /** Git runs scripts at the top of the worktree, and hands its `-c` settings down. */
+  private settingUnder(git: GitCall): Setting {
+    const settings = git.settings.map((setting) => shellWord(setting.join('=')));
+    const env = { ...git.env, GIT_CONFIG_PARAMETERS: [...new Set(settings)].join(' ') };
+    return { ...settingOf(git), cwd: (isKnown(git.cwd) && this.gates.of(git)?.top) || git.cwd, env };
+  }
+
+  private submit(call: Call, plan: Submission['plan'] | undefined, bypass?: Rule): void {
+    const gate = plan && this.gates.of(call);
+    if (gate) this.submissions.push({ gate, call, plan, bypass });
+  }
+}

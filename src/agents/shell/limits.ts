@@ -1,0 +1,36 @@
+import { usageError } from '../../errors.js';
+
+/** Far above real use. The last three count what a line expands to, loops and `eval` included. */
+export const limits = {
+  characters: 1_000_000,
+  'levels of nesting': 64,
+  commands: 10_000,
+  words: 50_000,
+  'expanded characters': 8_000_000,
+} as const;
+
+type Measure = keyof typeof limits;
+
+export function requireWithin(measure: Measure, amount: number): void {
+  if (amount <= limits[measure]) return;
+  const limit = String(limits[measure]).replace(/\B(?=(\d{3})+$)/g, ',');
+  throw usageError(`it has more than ${limit} ${measure}`);
+}
+
+/** Keeps the work on one line within the limits. */
+export class Budget {
+  private readonly spent = new Map<Measure, number>();
+
+  spend(measure: Measure, amount: number): void {
+    const total = (this.spent.get(measure) ?? 0) + amount;
+    this.spent.set(measure, total);
+    requireWithin(measure, total);
+  }
+
+  nested<Result>(work: () => Result): Result {
+    this.spend('levels of nesting', 1);
+    const result = work();
+    this.spend('levels of nesting', -1);
+    return result;
+  }
+}

@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest';
+import { Guarded, lines } from './support.js';
+
+/** Git's hooks do not run here, whichever way they were installed. */
+function withoutHooks(config = {}) {
+  const project = new Guarded({ config });
+  project.run(`rm -rf .git/hooks; git config --unset-all include.path || true
+    git config --name-only --get-regexp '^hook[.]' | sort -u | xargs -rn1 git config --unset-all`);
+  return project;
+}
+
+test('where no hook will run, only a plain commit or push is let through', async () => {
+  const project = withoutHooks();
+  project.edit();
+  await project.answers('commit refused', ['git commit -am x']);
+  project.review();
+  await project.answers('silent', ['git commit -am x', 'cd src || exit 1; git status; git commit -am "$(date)"', 'git push']);
+  await project.answers(
+    'not clear what this would commit or push',
+    lines`
+      git add -A && git commit -m x
+      git commit -am x && git push
+      git commit -m x $FILES
+      git commit -i -m x a.js
+      for i in 1 2; do git commit -am x; done
+      git push origin "$BRANCH"
+      git $VERB
+      git commit-tree -m x HEAD^{tree}
+      git add -A; git merge --continue
+      git subtree push -P src origin main
+      git submodule foreach 'git push'
+      eval "$(sed s/x/y/ <<< 'git push')"
+      python3 -c 'import subprocess; subprocess.run(["git", "push"])'
+      git commit -am "unclosed
+    `,
+  );
+  expect(await project.ask('npm run fix && git commit -am x')).toMatchInlineSnapshot();
+});
+
+test('what git makes by itself goes through, and its debt stops the push', async () => {
+  const project = withoutHooks();
+  await project.answers('silent', ['git pull', 'git merge x', 'git rebase main', 'git cherry-pick x', 'git am x']);
+  project.land();
+  await project.agrees('passes', 'git revert --no-edit HEAD');
+  await project.answers('push of main refused', ['git push', 'git push ../origin.git main']);
+});
+
+test('a checkpoint need not be plain', async () => {
+  const project = withoutHooks({ checkpoints: 'wip' });
+  await project.answers('silent', ['git add -A && git commit -m WIP']);
+  await project.answers('not clear', ['git add -A && git commit -m done']);
+});
+
+test("Gemini's shell turns off the hooks that are files", async () => {
+  const project = new Guarded();
+  project.agent = 'gemini';
+  project.edit();
+  const command = 'git add -A && git commit -m x';
+  const answer = await project.ask(command);
+  const inGemini = 'export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=';
+  const wouldLand = project.try(`${inGemini}; ${command}`).status === 0;
+  expect(answer.includes('Run it as a plain command')).toBe(wouldLand);
+});
