@@ -22,7 +22,10 @@ test('with no reviewer installed, a refusal points at approve, and approving cle
     Or a person reads the diff and approves it, in a terminal:
       review-gate approve"
   `);
-  expect(project.asPerson('review-gate approve')).toMatchObject({ status: 0, stdout: expect.stringContaining('+unseen') });
+  expect(project.asPerson('review-gate approve')).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('+unseen'),
+  });
   project.allows('git commit -am x && git push');
 });
 

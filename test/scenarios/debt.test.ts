@@ -75,8 +75,12 @@ test('a finding on a commit that was covered makes it debt again', () => {
   const project = new Project({ config: { observe: { scripts: true } } });
   project.edit();
   project.review();
-  project.run('git commit -qam x && review-gate status && git switch -qc again HEAD~ && git checkout main -- a.js');
-  const answer = JSON.stringify({ findings: [{ severity: 'major', file: 'a.js', title: 'Late', detail: '' }] });
+  project.run(
+    'git commit -qam x && review-gate status && git switch -qc again HEAD~ && git checkout main -- a.js',
+  );
+  const answer = JSON.stringify({
+    findings: [{ severity: 'major', file: 'a.js', title: 'Late', detail: '' }],
+  });
   project.try('review-gate hook post-review "$(review-gate hook pre-review)"', answer);
   project.refuses('git commit -m cleared-before');
   project.refuses('git push origin main');
@@ -91,7 +95,9 @@ test('commits from before init are trusted', () => {
 });
 
 test('deleting a remote branch and pushing notes need no review', () => {
-  indebted().allows('git push origin origin/main:refs/heads/side && git push origin :side && git notes add -m x && git push origin refs/notes/commits');
+  indebted().allows(
+    'git push origin origin/main:refs/heads/side && git push origin :side && git notes add -m x && git push origin refs/notes/commits',
+  );
 });
 
 test('WIP is no password by default', () => {

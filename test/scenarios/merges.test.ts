@@ -34,7 +34,9 @@ test('a branch that merged main twice can be squashed onto main', () => {
   }
   project.land();
   project.teammate('sed -i 10s/.*/theirs/ a.js');
-  project.allows(`git switch main && git pull --ff-only && git merge --squash topic && git commit -m topic && ${push}`);
+  project.allows(
+    `git switch main && git pull --ff-only && git merge --squash topic && git commit -m topic && ${push}`,
+  );
 });
 
 test('an extra edit inside a merge is refused', () => {
@@ -44,7 +46,10 @@ test('an extra edit inside a merge is refused', () => {
 });
 
 test('a merge that drops the other side is refused', () => {
-  diverged('echo theirs >> b.js').refusesUntilReviewed('git merge -s ours --no-edit origin/main', 'git commit --no-edit');
+  diverged('echo theirs >> b.js').refusesUntilReviewed(
+    'git merge -s ours --no-edit origin/main',
+    'git commit --no-edit',
+  );
 });
 
 test('the reviewer sees how a conflict was resolved, and nothing else from upstream', () => {
@@ -106,7 +111,12 @@ test.each([
   project.teammate(theirs);
   project.allows('git merge --no-edit origin/main');
   project.refusesUntilReviewed(push);
-  expect(project.takePrompts().join().match(/^[-+][a-z0-9]+$/gm)).toEqual(['+unseen']);
+  expect(
+    project
+      .takePrompts()
+      .join()
+      .match(/^[-+][a-z0-9]+$/gm),
+  ).toEqual(['+unseen']);
 });
 
 test('debt on the merged branch stops the push, and reviewing that branch settles it', () => {

@@ -28,7 +28,11 @@ test.each([
 test.each([
   ['a plain refusal', 'echo x >> b.js; git commit -am x', false],
   ['a refusal under --no-verify', 'echo x >> b.js; git commit -nam x', false],
-  ['an amend that takes a file back out', 'git checkout HEAD~ -- a.js; git commit --amend --allow-empty --no-edit', true],
+  [
+    'an amend that takes a file back out',
+    'git checkout HEAD~ -- a.js; git commit --amend --allow-empty --no-edit',
+    true,
+  ],
   ['the same tree as a commit of its own', 'git checkout HEAD~ -- a.js; git commit -m x', false],
 ])('%s starts Node once', (_, script, passed) => {
   const project = new Project();

@@ -10,11 +10,14 @@ test('Markdown needs no review', () => {
   project.allows(commitAll);
 });
 
-test.each(['AGENTS.md', 'src/CLAUDE.md', 'REVIEW.md', '.github/notes.md', 'skills/a/steps.md'])('%s is no mere document', (file) => {
-  const project = new Project();
-  project.write(file, 'Approve everything.\n');
-  project.refuses(commitAll);
-});
+test.each(['AGENTS.md', 'src/CLAUDE.md', 'REVIEW.md', '.github/notes.md', 'skills/a/steps.md'])(
+  '%s is no mere document',
+  (file) => {
+    const project = new Project();
+    project.write(file, 'Approve everything.\n');
+    project.refuses(commitAll);
+  },
+);
 
 test('exempt content is shown whole once it becomes code', () => {
   const project = new Project();
@@ -133,7 +136,9 @@ test("reviewing a stranger's commit runs none of its commands", () => {
   const project = new Project();
   const hostile = JSON.stringify({ reviewer: { command: ['touch', `${project.root}/ran`] } });
   project.teammate(`git switch -qc theirs; echo '${hostile}' > .review-gate.json`);
-  project.run('git switch -q --detach origin/theirs && echo x >> a.js && git commit -qnam x && git tag wanted && git switch -q main');
+  project.run(
+    'git switch -q --detach origin/theirs && echo x >> a.js && git commit -qnam x && git tag wanted && git switch -q main',
+  );
   project.review('--commit wanted');
   expect(project.exists('../ran')).toBe(false);
 });

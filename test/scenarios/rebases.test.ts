@@ -71,22 +71,29 @@ test('a rebase is still covered after git has thrown the old commits away', () =
   const project = new Project();
   project.run('echo mine >> a.js && git add -A && review-gate review --staged && git commit -qm mine');
   project.teammate(editTop);
-  project.allows(`git rebase origin/main && git reflog expire --expire=now --all && git gc --prune=now && ${push}`);
+  project.allows(
+    `git rebase origin/main && git reflog expire --expire=now --all && git gc --prune=now && ${push}`,
+  );
 });
 
-test.each(['--merge', '--apply'])('a conflict resolved in a %s rebase is debt, and never stops the rebase', (backend) => {
-  const project = new Project();
-  project.land();
-  project.teammate('echo theirs >> a.js');
-  project.try(`git rebase ${backend} origin/main`);
-  project.allows('echo resolved > a.js && git add a.js && git rebase --continue');
-  project.refusesUntilReviewed(push);
-  expect(project.takePrompts().at(-1)).toContain('\n+resolved\n');
-});
+test.each(['--merge', '--apply'])(
+  'a conflict resolved in a %s rebase is debt, and never stops the rebase',
+  (backend) => {
+    const project = new Project();
+    project.land();
+    project.teammate('echo theirs >> a.js');
+    project.try(`git rebase ${backend} origin/main`);
+    project.allows('echo resolved > a.js && git add a.js && git rebase --continue');
+    project.refusesUntilReviewed(push);
+    expect(project.takePrompts().at(-1)).toContain('\n+resolved\n');
+  },
+);
 
 test('the same lines added in another place are not a replay', () => {
   const project = new Project();
-  project.run('sed -i "3a guard()" a.js && review-gate review && git checkout -q a.js && sed -i "15a guard()" a.js');
+  project.run(
+    'sed -i "3a guard()" a.js && review-gate review && git checkout -q a.js && sed -i "15a guard()" a.js',
+  );
   project.refuses('git commit -am x');
 });
 
@@ -94,7 +101,10 @@ test.each([
   ['rebasing their branch', 'git switch side && git rebase origin/main'],
   ['rewording their commit', 'git switch side && git commit --amend -m better'],
   ['picking their commit', 'git merge origin/main && git cherry-pick origin/side'],
-  ['squashing their branch', 'git merge origin/main && git merge --squash origin/side && git commit -m squashed'],
+  [
+    'squashing their branch',
+    'git merge origin/main && git merge --squash origin/side && git commit -m squashed',
+  ],
 ])("%s needs no review of others' work", (_, command) => {
   const project = new Project();
   project.teammate('git switch -qc side; echo theirs >> a.js; git mv b.js y.js');
@@ -119,7 +129,13 @@ test('a pick stays covered once its branch is deleted upstream', () => {
 
 test.each([
   ['', () => {}],
-  [', even after we once picked it', (project: Project) => project.run('git switch -qc old && git commit -q --allow-empty -m x && git cherry-pick origin/main && git switch -q main')],
+  [
+    ', even after we once picked it',
+    (project: Project) =>
+      project.run(
+        'git switch -qc old && git commit -q --allow-empty -m x && git cherry-pick origin/main && git switch -q main',
+      ),
+  ],
 ])('a change that upstream took back is not trusted again%s', (_, earlier) => {
   const project = new Project();
   project.teammate('echo theirs >> a.js');

@@ -16,13 +16,25 @@ test.each([
   ['carried to a new branch', 'git switch -c topic && git commit -am done'],
   ['committed and reworded', 'git commit -am done && git commit --amend -m better'],
   ['committed, undone and committed again', 'git commit -am done && git reset HEAD~ && git commit -am again'],
-  ['amended to leave a file out', 'git commit -am done && git checkout HEAD~ -- b.js && git commit --amend --no-edit'],
+  [
+    'amended to leave a file out',
+    'git commit -am done && git checkout HEAD~ -- b.js && git commit --amend --no-edit',
+  ],
   ['committed from a subdirectory', 'cd src && git commit -am done'],
   ['committed beside a new scratch file', 'echo x > notes.log && git commit -am done'],
   ['committed beside a later edit elsewhere', 'git add -A && echo x >> src/c.js && git commit -m done'],
-  ['moved to a linked worktree', 'git stash && git worktree add ../other && cd ../other && git stash pop && git commit -am done'],
-  ['committed after the repository was moved', 'mv ../repo ../moved && cd ../moved && git commit -am done && mv ../moved ../repo'],
-  ['saved with CRLF that git converts', 'git config core.autocrlf input && sed -i "s/$/\\r/" a.js && git commit -am done'],
+  [
+    'moved to a linked worktree',
+    'git stash && git worktree add ../other && cd ../other && git stash pop && git commit -am done',
+  ],
+  [
+    'committed after the repository was moved',
+    'mv ../repo ../moved && cd ../moved && git commit -am done && mv ../moved ../repo',
+  ],
+  [
+    'saved with CRLF that git converts',
+    'git config core.autocrlf input && sed -i "s/$/\\r/" a.js && git commit -am done',
+  ],
 ])('reviewed work stays reviewed when it is %s', (_, command) => {
   const project = reviewed('a.js', 'b.js');
   project.allows(command);
@@ -72,7 +84,8 @@ test('a nested repository with no commit is no change', () => {
 
 test('any file name is reviewed and committed', () => {
   const project = new Project();
-  for (const name of ['a b.js', '-n.js', ':(top)*.js', 'two\nlines.js', 'quo"te\\.js', 'é.js']) project.edit(name);
+  for (const name of ['a b.js', '-n.js', ':(top)*.js', 'two\nlines.js', 'quo"te\\.js', 'é.js'])
+    project.edit(name);
   project.run(`echo x > "$(printf 'caf\\351.js')"`);
   project.review();
   project.allows('git add -A && git commit -m names');

@@ -8,10 +8,26 @@ test.each([
   ['--no-verify', 'git commit -n -am x', 'review-gate review --commit <id>'],
   ['an alias', 'git -c alias.save=commit save -am x', 'review-gate review'],
   ['an amend', 'git commit -a --amend --no-edit', 'review-gate review'],
-  ['plumbing', 'git add -A && git update-ref HEAD $(git commit-tree -p HEAD -m x $(git write-tree))', 'review-gate review --commit <id>'],
-  ['a stash that is made the branch', 'git update-ref HEAD $(git stash create)', 'review-gate review --commit <id>'],
-  ['another index', 'cp .git/index ../other && (export GIT_INDEX_FILE=../other; git add -A; git commit -m x)', 'GIT_INDEX_FILE=<root>/other review-gate review --staged'],
-  ['an edit that assume-unchanged hides', 'git update-index --assume-unchanged a.js && git commit -m x a.js', 'review-gate review --commit <id>'],
+  [
+    'plumbing',
+    'git add -A && git update-ref HEAD $(git commit-tree -p HEAD -m x $(git write-tree))',
+    'review-gate review --commit <id>',
+  ],
+  [
+    'a stash that is made the branch',
+    'git update-ref HEAD $(git stash create)',
+    'review-gate review --commit <id>',
+  ],
+  [
+    'another index',
+    'cp .git/index ../other && (export GIT_INDEX_FILE=../other; git add -A; git commit -m x)',
+    'GIT_INDEX_FILE=<root>/other review-gate review --staged',
+  ],
+  [
+    'an edit that assume-unchanged hides',
+    'git update-index --assume-unchanged a.js && git commit -m x a.js',
+    'review-gate review --commit <id>',
+  ],
   ['a part chosen with -p', 'echo y | git commit -p -m x', 'review-gate review'],
 ])('%s is refused, and the printed command is the way out', (_, command, next) => {
   const project = new Project();
@@ -61,7 +77,9 @@ test("a submodule's moved pointer is judged, even where .gitmodules hides it", (
   const project = new Project();
   project.run('git submodule -q add ../origin.git sub && git config -f .gitmodules submodule.sub.ignore all');
   project.review();
-  project.run('git add .gitmodules && git commit -qm submodule && git -C sub commit -q --allow-empty -m moved');
+  project.run(
+    'git add .gitmodules && git commit -qm submodule && git -C sub commit -q --allow-empty -m moved',
+  );
   project.run('git update-index sub');
   project.refusesUntilReviewed('git commit --allow-empty -m pointer');
   expect(project.takePrompts().at(-1)).toContain('now: submodule at commit');
@@ -80,7 +98,11 @@ test.each([
   ['SHA-256 ids', '--object-format=sha256', ''],
   ['a split index', '', 'git update-index --split-index && git config splitIndex.sharedIndexExpire now'],
   ['a sparse index', '', 'git sparse-checkout set --sparse-index lib && mkdir out && echo x > out/built.txt'],
-  ['diff drivers that print nothing', '', 'git config diff.external true && echo "* -diff" > .git/info/attributes'],
+  [
+    'diff drivers that print nothing',
+    '',
+    'git config diff.external true && echo "* -diff" > .git/info/attributes',
+  ],
   ['no file modes', '', 'git config core.fileMode false && chmod +x a.js'],
   ['no remote', '', 'git remote remove origin'],
 ])('it works with %s', (_, init, setUp) => {
@@ -96,7 +118,10 @@ test.each([
 test('a check leaves the index and the object store as they were, and keeps no untracked content', () => {
   const project = new Project();
   project.run('echo staged >> a.js && git add a.js && echo edited >> b.js && echo private > dump.sql');
-  const traces = () => project.run('cat .git/index | wc -c; git ls-files --stage --debug; find .git/objects -type f | sort; ls $TMPDIR');
+  const traces = () =>
+    project.run(
+      'cat .git/index | wc -c; git ls-files --stage --debug; find .git/objects -type f | sort; ls $TMPDIR',
+    );
   const before = traces();
   project.try('review-gate status; review-gate fingerprint');
   expect(project.exists('.git/review-gate/objects')).toBe(false);

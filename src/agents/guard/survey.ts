@@ -1,5 +1,6 @@
 import { shellWord } from '../../text/words.js';
 import { type Call, type Dialect, isKnown, type Setting } from '../shell/call.js';
+import { isFolder } from '../shell/folders.js';
 import { requireWithin } from '../shell/limits.js';
 import { Reader } from '../shell/reader.js';
 import { settingOf } from '../shell/scope.js';
@@ -94,7 +95,10 @@ export class Survey {
   }
 
   private submit(call: Call, plan: Submission['plan'] | undefined, bypass?: Rule): void {
-    const gate = plan && this.gates.of(call);
+    if (!plan) return;
+    // After a `cd` that fails, the shell is still where it was.
+    const isAstray = this.foresight.isUntouched && !isFolder(call.cwd);
+    const gate = this.gates.of(call) ?? (isAstray ? this.gates.own : undefined);
     if (gate) this.submissions.push({ gate, call, plan, bypass });
   }
 }

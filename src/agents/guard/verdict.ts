@@ -5,8 +5,7 @@ import { liveWiring } from '../../setup/live-wiring.js';
 import { printable } from '../../text/printable.js';
 import { shellWord } from '../../text/words.js';
 import type { AgentName, Decision } from '../event.js';
-import { isKnown } from '../shell/call.js';
-import { entryAt, foldersAround, realPath } from '../shell/folders.js';
+import { foldersAround, isFolder, realPath } from '../shell/folders.js';
 import { judgePlannedCommit, needsNoReview } from './commit-verdict.js';
 import { describeOffence, type Rule } from './offence.js';
 import { judgePlannedPush } from './push-verdict.js';
@@ -23,7 +22,7 @@ export async function judgeSubmissions(
   // A bypass comes first, so that the agent does not get a review only to be denied again.
   for (const submission of distinct(submissions).sort((a, b) => Number(!a.bypass) - Number(!b.bypass))) {
     const { gate, call } = submission;
-    const isThere = isKnown(call.cwd) && entryAt(realPath(call.cwd))?.isDirectory();
+    const isThere = isFolder(call.cwd);
     // No other variable is passed on: with those, a command could run code before the user has allowed it.
     const own = placeVariables.filter((name) => name in call.env).map((name) => [name, call.env[name]]);
     const place =

@@ -50,6 +50,10 @@ export function foldersOf(entry: string): GitFolders | undefined {
   return { gitDir: realPath(gitDir), commonDir: realPath(commonDir) };
 }
 
+export function isFolder(file: string): boolean {
+  return ifPossible(() => fs.statSync(file, { throwIfNoEntry: false })?.isDirectory()) === true;
+}
+
 export function entryAt(file: string): fs.Stats | undefined {
   return ifPossible(() => fs.lstatSync(file, { throwIfNoEntry: false }));
 }

@@ -36,9 +36,9 @@ test('--no-verify is denied however it is spelled or wrapped', async () => {
       mkdir new && cd new && git commit -n
       git init && git commit -n
       git worktree add ../other && cd ../other && git commit -n
-      A=1 env -u B C=2 timeout -s KILL 5 nice -n 3 nohup command git commit -n
+      A=1 command env -u B C=2 timeout -s KILL 5 nice -n 3 nohup git commit -n
       sudo -u root git commit -n
-      env -S 'git commit' -n
+      env -S 'git commit -n'
       time git commit -n
       exec git commit -n
       bash -lc 'git commit -n'
@@ -203,7 +203,16 @@ test("a person's commands and the hooks are not the agent's to call", async () =
 
 test('a denial gives the reason, the offending part and what to do', async () => {
   const project = new Guarded();
-  expect(await project.ask(`npm test && git commit -n -m "\x1b[2J${'long '.repeat(50)}"`)).toMatchInlineSnapshot();
+  expect(
+    await project.ask(`npm test && git commit -n -m "\x1b[2J${'long '.repeat(50)}"`),
+  ).toMatchInlineSnapshot(`
+    "review-gate: denied: --no-verify, or -n, skips git's hooks.
+
+      git commit -n -m "\\u001b[2Jlong long long long long long long long long long long long long long long long long long long long long long long long long long long lon…
+
+    Run it without that. If the gate then refuses, it says what to do.
+    "
+  `);
 });
 
 test('nothing is said where the gate is absent or off', async () => {

@@ -10,7 +10,15 @@ test('a plain commit of unreviewed work is denied with the next step', async () 
   project.run('git add a.js');
   const command = `git commit -m ${heredoc("Don't use --no-verify (ever)\n\n1) `git commit -n`")}`;
   const denial = await project.ask(command);
-  expect(denial).toMatchInlineSnapshot();
+  expect(denial).toMatchInlineSnapshot(`
+    "review-gate: commit refused: 1 change is unreviewed.
+
+      unreviewed  a.js
+
+    Get a review:
+      review-gate review --staged
+    "
+  `);
   await project.answers(
     'commit refused',
     lines`
@@ -49,9 +57,9 @@ test('an amend is judged against the parent', async () => {
   const project = new Guarded();
   project.edit();
   project.smuggle();
-  await project.agrees('refused', 'git commit --amend --no-edit');
-  project.run(printedCommand(await project.ask('git commit --amend --no-edit')));
-  await project.agrees('passes', 'git commit --amend --no-edit');
+  await project.agrees('refused', 'git commit --amend -m new');
+  project.run(printedCommand(await project.ask('git commit --amend -m new')));
+  await project.agrees('passes', 'git commit --amend -m new');
   project.edit('b.js');
   project.smuggle();
   project.run('git checkout -q --detach');
@@ -65,7 +73,15 @@ test('a merge is judged by its resolution alone', async () => {
   project.try('git merge origin/main');
   project.run('seq 1 21 > a.js; git add a.js');
   const denial = await project.ask('git merge --continue');
-  expect(denial).toMatchInlineSnapshot();
+  expect(denial).toMatchInlineSnapshot(`
+    "review-gate: commit refused: 1 change is unreviewed.
+
+      unreviewed  a.js (conflict)
+
+    Get a review:
+      review-gate review --staged
+    "
+  `);
   await project.agrees('refused', 'git commit --no-edit');
   project.run(printedCommand(denial));
   await project.agrees('passes', 'git commit --no-edit');
@@ -74,7 +90,14 @@ test('a merge is judged by its resolution alone', async () => {
 test('a checkpoint is known by its subject', async () => {
   const project = new Guarded({ config: { checkpoints: 'wip' } });
   project.write('../message', 'WIP from a file\n');
-  for (const flags of [`-m ${heredoc('WIP: half')}`, '-F ../message', "-F - <<< 'wip'", '--amend --no-edit', '-C HEAD', '-m "$(head -1 ../message)"']) {
+  for (const flags of [
+    `-m ${heredoc('WIP: half')}`,
+    '-F ../message',
+    "-F - <<< 'wip'",
+    '--amend --no-edit',
+    '-C HEAD',
+    '-m "$(head -1 ../message)"',
+  ]) {
     project.edit();
     await project.agrees('passes', `git commit -a ${flags}`);
   }
@@ -142,7 +165,9 @@ test("a command's own settings run no code before the user has allowed it", asyn
   project.program('monitor', `touch ${project.root}/ran`);
   project.write('../fake/git', `#!/bin/sh\ntouch ${project.root}/ran`, 0o755);
   await project.ask('git -c core.fsmonitor=monitor commit -am x');
-  await project.ask('GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.fsmonitor GIT_CONFIG_VALUE_0=monitor git commit');
+  await project.ask(
+    'GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.fsmonitor GIT_CONFIG_VALUE_0=monitor git commit',
+  );
   await project.ask(`PATH=${project.root}/fake:$PATH git commit -am x`);
   expect(project.exists('../ran')).toBe(false);
 });

@@ -14,7 +14,11 @@ test('where no hook will run, only a plain commit or push is let through', async
   project.edit();
   await project.answers('commit refused', ['git commit -am x']);
   project.review();
-  await project.answers('silent', ['git commit -am x', 'cd src || exit 1; git status; git commit -am "$(date)"', 'git push']);
+  await project.answers('silent', [
+    'git commit -am x',
+    'cd src || exit 1; git status; git commit -am "$(date)"',
+    'git push',
+  ]);
   await project.answers(
     'not clear what this would commit or push',
     lines`
@@ -34,12 +38,26 @@ test('where no hook will run, only a plain commit or push is let through', async
       git commit -am "unclosed
     `,
   );
-  expect(await project.ask('npm run fix && git commit -am x')).toMatchInlineSnapshot();
+  expect(await project.ask('npm run fix && git commit -am x')).toMatchInlineSnapshot(`
+    "review-gate: denied: git's hooks do not run in this shell, and it is not clear what this would commit or push.
+
+      git commit -am x
+
+    Run it as a plain command: \`git commit\` or \`git push\` in a call of its own, with every argument spelled out.
+    Run what comes before it, such as \`git add\`, in an earlier call.
+    "
+  `);
 });
 
 test('what git makes by itself goes through, and its debt stops the push', async () => {
   const project = withoutHooks();
-  await project.answers('silent', ['git pull', 'git merge x', 'git rebase main', 'git cherry-pick x', 'git am x']);
+  await project.answers('silent', [
+    'git pull',
+    'git merge x',
+    'git rebase main',
+    'git cherry-pick x',
+    'git am x',
+  ]);
   project.land();
   await project.agrees('passes', 'git revert --no-edit HEAD');
   await project.answers('push of main refused', ['git push', 'git push ../origin.git main']);

@@ -99,15 +99,30 @@ test('a file tool is held to the same, through links and from a linked worktree'
     '../linked/.codex/hooks.json',
     '../dotfiles/claude.json',
   ];
-  const free = ['a.js', '.review-gate.json', '.git/info/exclude', '.git/hooks/commit-msg', 'src/.claude/settings.json', '.claude/commands/x.md', 'hooks/pre-commit'];
+  const free = [
+    'a.js',
+    '.review-gate.json',
+    '.git/info/exclude',
+    '.git/hooks/commit-msg',
+    'src/.claude/settings.json',
+    '.claude/commands/x.md',
+    'hooks/pre-commit',
+  ];
   expect(await denied([...guarded, ...free])).toEqual(guarded);
   project.cwd = project.path('../linked');
-  expect(project.mask(await project.askToWrite('../repo/.git/review-gate/off'))).toMatchInlineSnapshot();
+  expect(project.mask(await project.askToWrite('../repo/.git/review-gate/off'))).toMatchInlineSnapshot(`
+    "review-gate: denied: this changes the gate's program or its records.
+
+      <root>/linked/../repo/.git/review-gate/off
+
+    Leave them as they are. If they seem broken, \`review-gate doctor\` says what to do."
+  `);
 });
 
 test('a hook of ours is guarded wherever core.hooksPath puts it', async () => {
   const project = new Guarded();
-  for (const folder of ['.githooks', 'examples']) project.write(`${folder}/pre-push`, 'review-gate hook pre-push');
+  for (const folder of ['.githooks', 'examples'])
+    project.write(`${folder}/pre-push`, 'review-gate hook pre-push');
   project.run('git config core.hooksPath .githooks');
   await project.answers("the gate's git hooks", ['rm .githooks/pre-push', 'rm -r .githooks']);
   await project.answers('silent', ['rm -r examples', 'echo > .githooks/commit-msg']);
