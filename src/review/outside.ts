@@ -1,11 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { type Assessment, assess } from '../check/assess.js';
-import type { Item } from '../check/item.js';
+import { findingsOn } from '../check/carried-findings.js';
+import { findingsOf, type Item } from '../check/item.js';
 import { type Place, type Session, withSession } from '../check/session.js';
 import { currentFooting, type Scope } from '../check/work.js';
 import { usageError } from '../errors.js';
-import { afterOf, type Change } from '../gate/change.js';
-import { policyFile, policyPath } from '../gate/policy.js';
+import { afterOf, beforeOf, type Change, type GitPath } from '../gate/change.js';
+import { blocks, distinctFindings, type Finding } from '../gate/finding.js';
+import { needsPerson, policyFile, type Rules } from '../gate/policy.js';
 import type { Review } from '../gate/record.js';
 import { displayPath, type StatusReport } from '../messages/status-report.js';
 import { dropPending, readPending, savePending } from '../state/pending-reviews.js';
@@ -16,12 +18,21 @@ import { prepareExhibits } from './prepare.js';
 import { filesOf, raiseFindings } from './raise.js';
 import { recordReview } from './record.js';
 
-/** Who is reviewing, and what. */
+/** Who is reviewing, and what it was told. */
 export interface OutsideReview extends Pick<Review, 'reviewer' | 'source'> {
-  scope: Scope;
+  /** The paths that it was asked about. By default, all. */
+  only?: GitPath[];
+  /** The ids of the open findings that it was shown. By default, all. */
+  shown?: string[];
+}
+
+export interface Look {
+  assessment: Assessment;
+  items: Item[];
 }
 
 interface Pending extends OutsideReview {
+  scope: Scope;
   worktree: string;
   started: number;
   fingerprint?: string;
@@ -32,6 +43,8 @@ export interface OutsideOutcome {
   report: StatusReport;
   /** The paths that changed while the review ran. It does not cover them. */
   moved: string[];
+  /** The open findings that it was not shown. It does not cover the files that they await. */
+  unshown: string[];
 }
 
 /** `hook pre-review`: notes the worktree as it is, and returns the token for `finishScriptReview`. */
@@ -39,11 +52,8 @@ export function beginScriptReview(place: Place = {}): Promise<string> {
   return withSession(place, async (session) => {
     await requireScripts(session);
     const token = randomUUID();
-    await beginOutsideReview(session, token, {
-      reviewer: 'script',
-      source: 'script',
-      scope: { kind: 'worktree' },
-    });
+    const look = await lookAt(session, { kind: 'worktree' });
+    beginOutsideReview(session, token, { reviewer: 'script', source: 'script' }, look);
     return token;
   });
 }
@@ -61,25 +71,41 @@ export async function finishScriptReview(
   return finishOutsideReview(token, parseAnswer(answer), place);
 }
 
-/** Takes the fingerprint at the start of a review that someone else runs. */
-export async function beginOutsideReview(
+/** The changes in a scope that an outside review can cover, each with the findings that await it. */
+export async function lookAt(session: Session, scope: Scope): Promise<Look> {
+  const assessment = await assess(session, { scope, thorough: true });
+  const { rules } = assessment.footing.policy;
+  const items = assessment.items.filter((item) => isReviewable(item, rules));
+  if (scope.kind !== 'range') return { assessment, items };
+  // A range may start at a checkpoint whose findings are open, and must not step over them.
+  for (const item of items.filter(({ verdict }) => verdict.state === 'unreviewed')) {
+    const left = findingsOn(session, [beforeOf(item.change)]).filter((finding) =>
+      blocks(finding, rules.blockOn),
+    );
+    item.awaiting = [...(item.awaiting ?? []), ...left];
+  }
+  return { assessment, items };
+}
+
+/** Keeps the fingerprint from the start of a review that someone else runs. */
+export function beginOutsideReview(
   session: Session,
   token: string,
   outside: OutsideReview,
-): Promise<void> {
-  const { items, snapshot } = await assess(session, { scope: outside.scope });
-  const changes = items.filter(isReviewable).map(({ change }) => change);
-  const pending = {
+  { assessment, items }: Look,
+): void {
+  const pending: Pending = {
     ...outside,
+    scope: assessment.scope,
     worktree: session.records.worktree,
     started: Date.now(),
-    fingerprint: snapshot?.fingerprint.id,
-    changes,
+    fingerprint: assessment.snapshot?.fingerprint.id,
+    changes: items.map(({ change }) => change),
   };
-  savePending(session.layout, token, pending satisfies Pending);
+  savePending(session.layout, token, pending);
 }
 
-/** When the review with this token began in this worktree, if it did and is not finished. */
+/** The review with this token, if it began in this worktree and is not finished. */
 export function findPending({ layout, records }: Session, token: string): Pending | undefined {
   return readPending<Pending>(
     layout,
@@ -94,37 +120,37 @@ export async function finishOutsideReview(
   answer: Answer,
   place: Place,
 ): Promise<OutsideOutcome> {
-  const { scope, moved } = await withSession(place, async (session) => {
+  const { scope, ...outcome } = await withSession(place, async (session) => {
     const pending = requirePending(session, token);
-    const assessment = await assess(session, { scope: pending.scope, thorough: true });
+    const look = await lookAt(session, pending.scope);
     const began = new Map(pending.changes.map((change) => [change.path, change]));
-    const isSteady = ({ path, before, after }: Change): boolean =>
+    const isSteady = ({ change: { path, before, after } }: Item): boolean =>
       began.get(path)?.before === before && began.get(path)?.after === after;
-    const reviewable = assessment.items.filter(isReviewable);
-    await record(
-      session,
-      assessment,
-      pending,
-      reviewable.filter(({ change }) => isSteady(change)),
-      answer,
-    );
+    const asked = new Set(pending.only ?? began.keys());
+    const seen = look.items.filter((item) => isSteady(item) && asked.has(item.change.path));
+    // A fix gets one chance to resolve a finding. It is not spent on a reviewer who was never told of it.
+    const unshownOn = ({ awaiting = [] }: Item): Finding[] =>
+      awaiting.filter(({ id }) => pending.shown?.includes(id) === false && !answer.resolved.includes(id));
+    const covered = seen.filter((item) => unshownOn(item).length === 0);
+    await record(session, look, pending, covered, answer);
     dropPending(session.layout, token);
-    return { scope: pending.scope, moved: reviewable.filter(({ change }) => !isSteady(change)) };
+    return {
+      scope: pending.scope,
+      moved: look.items.filter((item) => !isSteady(item)).map(({ change }) => displayPath(change.path)),
+      unshown: distinctFindings(seen.flatMap(unshownOn)).map(({ id }) => id),
+    };
   });
-  return {
-    report: await conclude({ ...place, scope }),
-    moved: moved.map(({ change }) => displayPath(change.path)),
-  };
+  return { report: await conclude({ ...place, scope }), ...outcome };
 }
 
 async function record(
   session: Session,
-  assessment: Assessment,
+  { assessment, items }: Look,
   pending: Pending,
-  items: Item[],
+  covered: Item[],
   answer: Answer,
 ): Promise<void> {
-  const exhibits = await prepareExhibits(session, assessment, items, 'model');
+  const exhibits = await prepareExhibits(session, assessment, covered, 'model');
   // A finding on a file that has moved stays on the version that it was about, and awaits the next review.
   const seen = new Map(
     [...pending.changes.map(afterOf), ...filesOf(exhibits)].map((file) => [file.path, file]),
@@ -134,9 +160,11 @@ async function record(
   const { reviewer, source, started } = pending;
   const fingerprint =
     pending.fingerprint === assessment.snapshot?.fingerprint.id ? pending.fingerprint : undefined;
+  const isCovered = new Set(covered);
+  const passedOver = items.filter((item) => !isCovered.has(item));
   await recordReview(session, assessment, {
     exhibits,
-    bystanders: [],
+    bystanders: withEarlierFindings(passedOver, raised),
     raised,
     resolved: exhibits.some(isNew) ? answer.resolved : [],
     about: {
@@ -149,10 +177,21 @@ async function record(
   });
 }
 
+/** The next review goes by the latest record about a file, so one that adds a finding must keep the earlier ones. */
+function withEarlierFindings(items: Item[], raised: Review['findings']): Item[] {
+  const held = new Map(raised.flatMap(({ holds }) => holds).map(({ path, version }) => [path, version]));
+  return items.flatMap((item) => {
+    const after = held.get(item.change.path);
+    if (after === undefined) return [];
+    const verdict = { ...item.verdict, findings: findingsOf([item]) };
+    return { ...item, change: { ...item.change, after }, verdict };
+  });
+}
+
 /** What no model may be shown is left out, and so is what a person or upstream has answered for. */
-function isReviewable({ change, verdict, withheld }: Item): boolean {
+function isReviewable({ change, verdict, withheld }: Item, rules: Rules): boolean {
   const isSettled = verdict.route !== undefined && verdict.route.at(-1)?.by !== 'model';
-  return verdict.state !== 'exempt' && !withheld && !isSettled && change.path !== policyPath;
+  return verdict.state !== 'exempt' && !withheld && !isSettled && !needsPerson(change.path, rules);
 }
 
 function requirePending(session: Session, token: string): Pending {

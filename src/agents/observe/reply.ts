@@ -1,0 +1,86 @@
+import { unavailableError } from '../../errors.js';
+import { type Severity, severities } from '../../gate/finding.js';
+import { type Answer, parseAnswer, parseAnswerJson } from '../../review/answer.js';
+import { isObject } from './call-input.js';
+
+/** What it takes to tell a reviewer's answer from an echo of its question. */
+export interface Question {
+  texts: string[];
+  blockOn: Severity;
+}
+
+const wrapperFields = ['review', 'output', 'summary', 'result', 'response', 'content', 'text'];
+const failedStatus = /^(error|fail|time|cancel|abort|incomplete)/i;
+// Claude Code words a result that is merely too long as an error.
+const failedText = /^(error\b(?!: result \()|MCP error|INCOMPLETE \|)/i;
+// mcp-codex-dev joins the replies of its two reviewers under these headings.
+const twoReviews = /^## Spec Compliance Review\n(.*?)\n---\s+## Code Quality Review\n(.*)$/s;
+
+/** The reviewers' own words in a tool's result. Throws if any layer around them reports a failure. */
+export function unwrap(result: string): string[] {
+  const text = result.trim();
+  const value = jsonIn(text);
+  if (isObject(value)) return unwrapObject(value) ?? [text];
+  const replies = twoReviews.exec(text)?.slice(1) ?? [text];
+  const failed = replies.map((reply) => reply.trim()).find((reply) => failedText.test(reply));
+  if (failed) throw failure(failed);
+  return replies;
+}
+
+/**
+ * Reads one reviewer's answer. A pass has to be all of the reply: after other words it may be an example,
+ * or follow "I could not read the files". An answer that blocks is no pass, and may end a longer reply.
+ */
+export function readReply(reply: string, { texts, blockOn }: Question): Answer {
+  const text = reply.trim();
+  const ending = jsonIn(text) === undefined ? blockingEnding(text, blockOn) : undefined;
+  const answer = ending ?? parseAnswer(text);
+  const quotedTitles = answer.findings.map(({ title }) => `"title":${JSON.stringify(title)}`);
+  const isExample = (question: string): boolean =>
+    quotedTitles.length > 0 &&
+    quotedTitles.every((title) => question.replaceAll('": ', '":').includes(title));
+  if (texts.some((question) => question.trim() === text || isExample(question)))
+    throw unavailableError("The reviewer's answer only repeats the question's example.");
+  return answer;
+}
+
+/** The findings of all, and what all of them resolve. */
+export function joinAnswers(answers: Answer[]): Answer {
+  const resolved = answers[0]?.resolved.filter((id) => answers.every((other) => other.resolved.includes(id)));
+  return { findings: answers.flatMap(({ findings }) => findings), resolved: resolved ?? [] };
+}
+
+function unwrapObject(wrapper: Record<string, unknown>): string[] | undefined {
+  const { success, error, isError, is_error, status, verdict, findings } = wrapper;
+  const hasFailed = (state: unknown): boolean => typeof state === 'string' && failedStatus.test(state);
+  const isUnexplained = hasFailed(verdict) && !(Array.isArray(findings) && findings.length > 0);
+  if (success === false || error || isError || is_error || hasFailed(status) || isUnexplained) {
+    const reason = isObject(error) ? error.message : error;
+    throw failure(typeof reason === 'string' ? reason : JSON.stringify({ success, status, verdict }));
+  }
+  if (findings !== undefined) return undefined;
+  const inner = wrapperFields.map((field) => wrapper[field]).filter(Boolean);
+  if (inner.length === 0) return undefined;
+  return inner.flatMap((part) => unwrap(typeof part === 'string' ? part : JSON.stringify(part)));
+}
+
+function blockingEnding(text: string, blockOn: Severity): Answer | undefined {
+  const start = text.endsWith('```') ? text.lastIndexOf('\n```', text.length - 5) : text.lastIndexOf('\n{');
+  const json = text.slice(start + 1);
+  if (jsonIn(json) === undefined) return undefined;
+  const answer = parseAnswer(json);
+  const least = severities.indexOf(blockOn);
+  return answer.findings.some(({ severity }) => severities.indexOf(severity) <= least) ? answer : undefined;
+}
+
+function jsonIn(text: string): unknown {
+  try {
+    return parseAnswerJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function failure(reason: string): Error {
+  return unavailableError(`The reviewer failed: ${reason.slice(0, 300)}`);
+}

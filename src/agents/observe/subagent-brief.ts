@@ -1,0 +1,51 @@
+import type { Session } from '../../check/session.js';
+import { beforeOf, keyOf } from '../../gate/change.js';
+import { listCut, paragraphs } from '../../messages/lists.js';
+import { displayPath, findingReport } from '../../messages/status-report.js';
+import { gatherBackground } from '../../review/background.js';
+import type { Look } from '../../review/outside.js';
+import { prepareExhibits } from '../../review/prepare.js';
+import { writePrompt } from '../../review/prompt.js';
+import { holdings } from '../../review/record.js';
+import { publish } from '../../state/files.js';
+import { printable } from '../../text/printable.js';
+import { answerExample, asData, listFindings, longestContext, shortLine } from './wording.js';
+
+export const declining = 'NOT REVIEWED';
+
+const ifNotReviewed = `If you have not reviewed all of the changes, give no JSON: write ${declining} and say why.`;
+
+export const howToAnswer = `Your last message must be this JSON and nothing else, with "findings":[] if you found nothing:\n${answerExample}\n${ifNotReviewed}`;
+
+const opening =
+  'review-gate: your last message is recorded as the review of the uncommitted and unpushed changes here.';
+const mostListed = 20;
+
+/** The prompt that any reviewer gets. One that is too long for a hook to pass on is left in `file`. */
+export async function briefSubagent(
+  session: Session,
+  { assessment, items }: Look,
+  file: string,
+): Promise<string> {
+  const exhibits = await prepareExhibits(session, assessment, items, 'model');
+  const background = (await gatherBackground(session, assessment))(exhibits);
+  const open = holdings({ exhibits, bystanders: [] });
+  const prompt = writePrompt({
+    ...background,
+    open,
+    diff: exhibits.map(({ heading, hunks }) => heading + hunks).join(''),
+    isFollowUp: exhibits.some(({ item, from }) => keyOf(from) !== keyOf(beforeOf(item.change))),
+  });
+  const whole = paragraphs(opening, prompt + ifNotReviewed);
+  if (whole.length <= longestContext) return whole;
+
+  publish(file, prompt, { mode: 0o600 });
+  const names = listCut(items, mostListed, ({ change }) => shortLine(displayPath(change.path)));
+  return paragraphs(
+    opening,
+    `Your brief, with the diff, is in this file. Read all of it, in parts if need be:\n  ${printable(file)}`,
+    asData('The changed files', 'files', names),
+    open.length > 0 && listFindings(open.map((finding) => findingReport(finding, background.blockOn))),
+    howToAnswer,
+  );
+}
