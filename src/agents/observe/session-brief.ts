@@ -58,9 +58,8 @@ async function openFindings(session: Session): Promise<string | undefined> {
   }
 }
 
-async function task({ repo, git, env }: Session, room: number): Promise<string | undefined> {
-  const branch = (await git.run(['branch', '--show-current'])).stdout.toString().trim() || undefined;
-  const { checklist, warning } = checklistToInject({ ...repo, branch }, env);
+async function task({ repo, env }: Session, room: number): Promise<string | undefined> {
+  const { checklist, warning } = await checklistToInject(repo, env);
   if (checklist === undefined) return warning;
   return asData(`The current task, from ${taskFilePath}`, 'task', cut(checklist.trimEnd(), room));
 }
