@@ -5,8 +5,8 @@ import { findRepository } from '../git/repository.js';
 import { currentIdentity, type Identity } from './identity.js';
 import { checklistToInject, type Injection } from './inject.js';
 import type { Environment, TaskRepository } from './repository.js';
-import { type ResumedTask, resumeTask as resumeIn } from './resume.js';
-import { type StartedTask, startTask as startIn, type TaskRequest } from './start.js';
+import { type ResumedTask, resumeIn } from './resume.js';
+import { type StartedTask, startIn, type TaskRequest } from './start.js';
 
 /** `task start`. A relative `plan` counts from `cwd`. */
 export async function startTask(request: TaskRequest & Place): Promise<StartedTask> {

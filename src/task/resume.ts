@@ -12,7 +12,7 @@ export interface ResumedTask {
 }
 
 /** The second layer: work that is taken up again keeps its own file and no other. */
-export async function resumeTask(repository: TaskRepository, environment: Environment): Promise<ResumedTask> {
+export async function resumeIn(repository: TaskRepository, environment: Environment): Promise<ResumedTask> {
   const identity = await currentIdentity(repository, environment);
   const file = readTaskFile(repository);
   if (file === undefined) return { identity, kept: false };

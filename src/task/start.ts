@@ -24,7 +24,7 @@ export interface StartedTask {
 }
 
 /** The first layer: new work starts without the old file, whatever that holds. */
-export async function startTask(
+export async function startIn(
   repository: TaskRepository,
   environment: Environment,
   request: TaskRequest,

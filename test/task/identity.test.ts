@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { currentIdentity, taskFilePath } from '../../src/task/index.js';
+import { currentIdentity } from '../../src/task/identity.js';
+import { taskFilePath } from '../../src/task/index.js';
 import { issueOfBranch } from '../../src/task/issue.js';
 import { TaskSandbox, taskFile } from './support.js';
 

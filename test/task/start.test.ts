@@ -34,7 +34,7 @@ test('a plan with no checkbox writes no file', async () => {
 test('the goal cannot add a line', async () => {
   const box = new TaskSandbox();
   const goal = 'Two\r\n## Context\u2028- Issue: 154\n```';
-  await startTask(box.repository, box.env, { issue: '232', goal, plan: box.path('../plan.md') });
+  await startTask({ cwd: box.cwd, env: box.env, issue: '232', goal, plan: box.path('../plan.md') });
   expect((await box.inject()).checklist?.split('\n')[0]).toBe(
     '# Pipeline Tasks — Two ## Context - Issue: 154 ```',
   );

@@ -23,11 +23,11 @@ export class TaskSandbox extends Sandbox {
   }
 
   start(issue: string, plan: string | null = `${this.root}/plan.md`) {
-    return startTask(this.repository, this.env, { issue, plan: plan ?? undefined });
+    return startTask({ cwd: this.cwd, env: this.env, issue, plan: plan ?? undefined });
   }
 
   resume() {
-    return resumeTask(this.repository, this.env);
+    return resumeTask({ cwd: this.cwd, env: this.env });
   }
 
   inject() {
