@@ -1,6 +1,19 @@
 export { openEntriesConcerning } from './concerning.js';
 export { findLedger } from './find.js';
+export type { LedgerResult } from './open.js';
 export { appendEntry, appendFindings, markDone, readLedger, recordDecision } from './operations.js';
+export {
+  addToLedger,
+  type Closing,
+  closeInLedger,
+  type Deferral,
+  decideInLedger,
+  defer,
+  type LedgerNote,
+  listLedger,
+  type TriageRequest,
+  triageLedger,
+} from './project.js';
 export type { Entry, Status } from './read/entry.js';
 export type { LegacyItem } from './read/legacy.js';
 export { type LedgerContent, parseLedger } from './read/parse.js';

@@ -16,7 +16,8 @@ import { toSeverity } from './severity.js';
 import { isBlank, trim } from './text.js';
 import { applyTriage, type TriageOutcome } from './triage/apply.js';
 import type { TriagePlan } from './triage/plan.js';
-import { planTriage } from './triage/request.js';
+import { quoteLocations } from './triage/quote.js';
+import { type Ask, planTriage } from './triage/request.js';
 import type { Appended, Decision } from './write/draft.js';
 
 /** The entries and legacy items; without `all`, those that are not done. Their texts are raw. */
@@ -103,7 +104,7 @@ export function triageLedger(
 ): Promise<LedgerResult & TriageOutcome & { plan: TriagePlan | null }> {
   return withSession(request, async (session) => {
     const { target, options, config, result } = await openLedger(session);
-    const plan = await planTriage(target, async (prompt, schema) => {
+    const ask: Ask = async (prompt, schema) => {
       const reviewer = chooseReviewer(config.reviewer, session.env);
       if (!reviewer) {
         throw unavailableError(
@@ -115,7 +116,8 @@ export function triageLedger(
       return unwrap(
         (await reviewer.ask({ prompt, schema, cwd: session.repo.top, signal: request.signal })).text,
       );
-    });
+    };
+    const plan = await planTriage(target, ask, (entries) => quoteLocations(session, entries));
     if (!plan || request.dryRun) return { plan: plan ?? null, closed: [], decided: [], ...result };
     const answers = await request.consider?.(plan);
     return { plan, ...(await applyTriage(target, { plan, answers }, options)), ...result };

@@ -1,6 +1,7 @@
 import { unavailableError } from '../../errors.js';
 import { printable } from '../../text/printable.js';
 import { readLedger } from '../operations.js';
+import type { Entry } from '../read/entry.js';
 import { openEntries } from '../select.js';
 import { type TriagePlan, triageSchema } from './plan.js';
 import { retryPrompt, triagePrompt } from './prompt.js';
@@ -11,12 +12,19 @@ export type Ask = (prompt: string, schema: object) => Promise<string>;
 
 const errorsShown = 10;
 
-/** Has a model sort the open entries, with one retry. With none open it is not asked, and there is no plan. */
-export async function planTriage(file: string, ask: Ask): Promise<TriagePlan | undefined> {
+/**
+ * Has a model sort the open entries, with one retry. With none open it is not asked, and there is no plan.
+ * `quote` gives the code that entries point at, by their ids.
+ */
+export async function planTriage(
+  file: string,
+  ask: Ask,
+  quote?: (entries: Entry[]) => Promise<Map<string, string>>,
+): Promise<TriagePlan | undefined> {
   const entries = openEntries(readLedger(file));
   if (entries.length === 0) return undefined;
   const ids = entries.map(({ id }) => id);
-  const prompt = triagePrompt(entries);
+  const prompt = triagePrompt(entries, await quote?.(entries));
 
   const answer = await ask(prompt, triageSchema);
   const first = validatePlan(answer, ids);

@@ -1,0 +1,33 @@
+import path from 'node:path';
+import type { Session } from '../../check/session.js';
+import { currentFooting } from '../../check/work.js';
+import { holdsPrivateKey } from '../../gate/secrets.js';
+import { readSettled } from '../../review/background.js';
+import type { Entry } from '../read/entry.js';
+import { firstCharacters } from '../text.js';
+
+const mostQuoted = 50;
+const linesQuoted = 60;
+const longestLine = 160;
+
+/** The committed code around each entry's location, by id. Without it, a reviewer with no tools could only guess. */
+export async function quoteLocations(session: Session, entries: Entry[]): Promise<Map<string, string>> {
+  const footing = await currentFooting(session);
+  const quotes = new Map<string, string>();
+  for (const { id, location } of entries) {
+    if (quotes.size === mostQuoted) break;
+    const [, name = '', line = '1'] = /^`?([^:`]*)(?::(\d+))?/.exec(location) ?? [];
+    const text = await readSettled(session.git, footing, path.posix.normalize(name));
+    if (text && !holdsPrivateKey(text)) quotes.set(id, linesAround(text, Number(line)));
+  }
+  return quotes;
+}
+
+function linesAround(text: string, line: number): string {
+  const lines = text.trimEnd().split(/\r?\n/);
+  const start = Math.max(0, Math.min(line - linesQuoted / 2, lines.length - linesQuoted));
+  return lines
+    .slice(start, start + linesQuoted)
+    .map((content, offset) => `${start + offset + 1}: ${firstCharacters(content, longestLine)}`)
+    .join('\n');
+}
