@@ -1,18 +1,15 @@
 import { type Assessment, assess } from '../check/assess.js';
-import { findingsOn } from '../check/carried-findings.js';
-import { findingsOf, unsatisfied } from '../check/item.js';
+import { unsatisfied } from '../check/item.js';
 import { debtAt } from '../check/push.js';
 import { type Place, type Session, withSession } from '../check/session.js';
 import { reportOn } from '../check/status.js';
 import type { Weighed } from '../check/weigh.js';
-import { afterOf } from '../gate/change.js';
-import { distinctFindings } from '../gate/finding.js';
 import { listCommits } from '../git/commits.js';
 import { toLog } from '../review/log.js';
 import { findBase } from './base.js';
 import { changesSince } from './changes.js';
 import { describeFiles } from './files.js';
-import { describeFindings } from './findings.js';
+import { describeFindings, openOn } from './findings.js';
 import { recordsOfWork } from './history.js';
 import { deferredEntries } from './ledger-entries.js';
 import { redact } from './redact.js';
@@ -39,10 +36,7 @@ export function buildReport({ base: requested, cwd, env }: ReportOptions = {}): 
     return withSession({ cwd, env, network: true, trusted }, async (strict) => {
       const unproven = await owedBy(strict, assessment);
       const files = await describeFiles(strict, git, { assessment, changes, unproven });
-      const open = distinctFindings([
-        ...findingsOn(strict, changes.map(afterOf)),
-        ...findingsOf(assessment.items),
-      ]);
+      const open = openOn(strict, changes, assessment.items);
       const records = await recordsOfWork(strict, { assessment, changes, commits, open });
       const { state, debt, withheld, warnings } = reportOn(session, assessment);
       const entries = deferredEntries(session.repo, policy.config.ledger);

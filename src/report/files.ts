@@ -1,15 +1,14 @@
 import type { Assessment } from '../check/assess.js';
-import { findingsOn } from '../check/carried-findings.js';
-import { findingsOf, type Item } from '../check/item.js';
+import type { Item } from '../check/item.js';
 import type { Session } from '../check/session.js';
 import type { Weighed } from '../check/weigh.js';
-import { absent, afterOf, type GitPath } from '../gate/change.js';
+import { absent, type GitPath } from '../gate/change.js';
 import { isExempt } from '../gate/exempt.js';
-import { distinctFindings } from '../gate/finding.js';
 import type { TreeChange } from '../git/diff.js';
 import type { Git } from '../git/git.js';
 import { displayPath } from '../messages/status-report.js';
 import { diffsOf } from './diffs.js';
+import { openOn } from './findings.js';
 import type { FileState, ReportedFile } from './report.js';
 
 interface Work {
@@ -51,7 +50,6 @@ export async function describeFiles(session: Session, git: Git, work: Work): Pro
     const halves = [change, ...(renamedFrom ? [byPath.get(renamedFrom.path) as TreeChange] : [])];
     const own = halves.flatMap((half): Item | never[] => items.get(half.path) ?? []);
     const states = halves.flatMap(statesOf);
-    const open = distinctFindings([...findingsOn(session, halves.map(afterOf)), ...findingsOf(own)]);
     return {
       path: displayPath(path),
       state: worstFirst.find((state) => states.includes(state)) as FileState,
@@ -60,7 +58,7 @@ export async function describeFiles(session: Session, git: Git, work: Work): Pro
       debt: own.some(({ isDebt }) => isDebt),
       uncommitted: own.some(({ isPending }) => isPending),
       ...(diffs[index] as (typeof diffs)[number]),
-      findings: open.map(({ id }) => id),
+      findings: openOn(session, halves, own).map(({ id }) => id),
     };
   });
 }

@@ -1,3 +1,7 @@
+import { findingsOn } from '../check/carried-findings.js';
+import { findingsOf, type Item } from '../check/item.js';
+import type { Session } from '../check/session.js';
+import { afterOf, type Change } from '../gate/change.js';
 import { distinctFindings, type Finding, type Severity } from '../gate/finding.js';
 import { findingReport } from '../messages/status-report.js';
 import type { StoredRecord } from '../state/records.js';
@@ -33,6 +37,13 @@ export function describeFindings(sources: Sources): ReportedFinding[] {
     return { ...finding, ...fate, currentLine: locate(finding, lines) };
   });
   return findings.sort((a, b) => Number(b.status === 'open') - Number(a.status === 'open'));
+}
+
+/** Those that the gate holds against these items, and those on committed files, of which it has no more to say. */
+export function openOn(session: Session, changes: Change[], items: Item[]): Finding[] {
+  const judged = new Set(items.map(({ change }) => change.path));
+  const committed = changes.filter(({ path }) => !judged.has(path)).map(afterOf);
+  return distinctFindings([...findingsOf(items), ...findingsOn(session, committed)]);
 }
 
 function fatesOf({ records, open, entries }: Sources): Map<string, Fate> {

@@ -150,3 +150,27 @@ test('a bad base or format is a usage error', () => {
   const tries = ['--base nowhere', `--base ${unrelated}`, '--format pdf'];
   expect(tries.map((args) => project.transcript(`review-gate report ${args}`)).join('\n')).toMatchSnapshot();
 });
+
+test('in the middle of a merge, it shows the conflict and nothing that came from the trunk', () => {
+  const project = new ReportProject();
+  project.land('a.js');
+  project.teammate('echo theirs >> a.js; echo theirs >> b.js');
+  project.try('git merge origin/main');
+  expect(project.states()).toEqual({ 'a.js': 'unreviewed' });
+  project.run("sed -i '/^[<=>]/d' a.js");
+  project.review();
+  project.run('git commit -qam merged; git push -q origin feature');
+  expect(project.states()).toEqual({ 'a.js': 'covered' });
+  expect(kinds(project.report())).toEqual(['review a.js', 'review a.js']);
+});
+
+test('a finding that does not block stays in the report once it is committed and pushed', () => {
+  const project = new ReportProject();
+  project.edit();
+  const { Slow } = project.raise({ file: 'a.js', line: 21, title: 'Slow' });
+  project.run('git commit -qam slow; git push -q origin feature');
+  expect(project.report()).toMatchObject({
+    files: [{ state: 'covered', findings: [Slow] }],
+    findings: [{ id: Slow, status: 'open', blocking: false, currentLine: 21 }],
+  });
+});

@@ -10,6 +10,7 @@ import { style } from './style.js';
 
 /** One page with no script, which its own policy forbids to load anything. */
 export function toHtml(report: Report): string {
+  const { rounds } = report;
   const { text, tone } = words.headline(report);
   return html`<!doctype html>
 <html lang="en">
@@ -28,7 +29,10 @@ ${scope(report)}
 ${figures(report)}
 </header>
 <main>
-${overview(report)}
+<div class="columns">
+<div>${overview(report)}</div>
+${rounds.length > 0 && section('Rounds', html`<ol class="rounds">${rounds.map(roundRow)}</ol>`)}
+</div>
 ${changes(report)}
 </main>
 <footer>Made by review-gate, ${words.shortTime(report.generated)}. ${words.explanations.scope}</footer>
@@ -47,19 +51,16 @@ function scope(report: Report): Markup {
 function figures({ files, findings, rounds }: Report): Markup {
   const needing = files.filter(({ state }) => state !== 'exempt');
   const all: [string, Content][] = [
-    [
-      'Files passed review',
-      `${needing.filter(({ state }) => state === 'covered').length} of ${needing.length}`,
-    ],
+    ['Files passed', `${needing.filter(({ state }) => state === 'covered').length} of ${needing.length}`],
     ['Open findings', findings.filter(({ status }) => status === 'open').length],
-    ['Resolved', findings.filter(({ status }) => status === 'resolved').length],
+    ['Findings resolved', findings.filter(({ status }) => status === 'resolved').length],
     ['Rounds', rounds.filter(words.isReview).length],
   ];
   return html`<dl>${all.map(([name, value]) => html`<div><dt>${name}</dt><dd>${value}</dd></div>`)}</dl>`;
 }
 
 function overview(report: Report): Content {
-  const { files, debt, withheld, rounds } = report;
+  const { files, debt, withheld } = report;
   const groups = words
     .findingGroups(report)
     .map(({ title, findings }) => list(title, findings.map(findingRow)));
@@ -84,7 +85,6 @@ function overview(report: Report): Content {
       withheld.map(({ path, reason = 'secret' }) => pathRow(path, withheldReasons[reason])),
       words.explanations.withheld,
     ),
-    rounds.length > 0 && section('Rounds', html`<ol class="rounds">${rounds.map(roundRow)}</ol>`),
   ];
 }
 

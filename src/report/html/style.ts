@@ -20,7 +20,7 @@ export const style = html`
 
 * { box-sizing: border-box; }
 body {
-  max-width: 64rem; margin: 0 auto; padding: 3rem 1.5rem; background: var(--page); color: var(--text);
+  max-width: 70rem; margin: 0 auto; padding: 3rem 1.5rem; background: var(--page); color: var(--text);
   font: 15px/1.5 system-ui, -apple-system, "Segoe UI", Roboto, sans-serif;
   overflow-wrap: anywhere; -webkit-text-size-adjust: 100%;
 }
@@ -28,7 +28,10 @@ h1, h2, p, ul, ol, dl, dd, pre, blockquote { margin: 0; padding: 0; }
 code, pre { font: 13px/1.55 var(--mono); tab-size: 4; }
 a { color: var(--link); text-decoration: none; }
 a:hover { text-decoration: underline; }
-summary { cursor: pointer; }
+summary { list-style: none; cursor: pointer; }
+summary::-webkit-details-marker { display: none; }
+summary::before { content: "›"; display: inline-block; color: var(--soft); font-weight: 700; }
+[open] > summary::before { rotate: 90deg; }
 :focus-visible { outline: 2px solid var(--link); outline-offset: -2px; }
 [id] { scroll-margin-top: 6rem; }
 footer { margin-top: 3rem; }
@@ -70,22 +73,20 @@ ins, del { text-decoration: none; }
 ins { color: var(--good); }
 del { color: var(--bad); }
 
-.rounds { margin-left: .4rem; list-style: none; }
+.rounds { list-style: none; }
 .rounds > li { position: relative; padding: 0 0 1rem 1.4rem; }
 .rounds > li::before, .rounds > li:not(:last-child)::after { content: ""; position: absolute; }
 .rounds > li::before { top: .4rem; left: 0; width: 10px; height: 10px; border-radius: 50%; background: var(--tone); }
 .rounds > li::after { top: 1.3rem; bottom: -.1rem; left: 4px; width: 2px; background: var(--rule); }
 .rounds > li:last-child { padding-bottom: 0; }
-.rounds strong { margin-right: .4rem; font-weight: 600; }
+.rounds strong { font-weight: 600; }
+.rounds .meta { display: block; }
 .rounds ul { list-style: none; }
 .rounds ul, .rounds blockquote { margin-top: .2rem; font-size: 14px; }
 
 .file { margin-top: 1rem; overflow: clip; }
 .file > summary { position: sticky; top: 0; z-index: 1; background: var(--card); }
-.file > summary::-webkit-details-marker { display: none; }
-.file > summary::before { content: "›"; color: var(--soft); font-weight: 700; }
 .file[open] > summary { border-bottom: 1px solid var(--rule); }
-.file[open] > summary::before { rotate: 90deg; }
 .empty { padding: .75rem 1rem; color: var(--soft); font-size: 14px; }
 .line { display: grid; grid-template-columns: 3rem 3rem 1fr; }
 .line i { padding-right: .5rem; color: var(--soft); font: 12px/20px var(--mono); text-align: right; white-space: nowrap; user-select: none; }
@@ -104,11 +105,14 @@ del { color: var(--bad); }
 }
 section > .finding { margin-inline: 0; }
 .finding:target { outline: 2px solid var(--link); }
-.finding summary::marker { color: var(--soft); }
+.finding summary::before { margin-right: .6rem; }
 .finding strong { margin: 0 .3rem; font-weight: 600; }
 .finding > :not(summary) { margin-top: .5rem; }
 .finding pre { padding: .5rem .75rem; border-radius: 6px; background: var(--inset); white-space: pre-wrap; }
 
+@media (min-width: 60rem) {
+  .columns:has(.rounds) { display: grid; grid-template-columns: minmax(0, 1fr) 20rem; gap: 2.5rem; }
+}
 @media (max-width: 40rem) {
   body { padding: 1.5rem .75rem; }
   dl { grid-template-columns: 1fr 1fr; gap: .5rem; }
@@ -117,7 +121,6 @@ section > .finding { margin-inline: 0; }
   .main:has(+ .size) { order: 1; flex-basis: 100%; }
   .rows .pill:has(~ .size) { min-width: 0; }
   .size { margin-left: auto; }
-  .rounds .meta { display: block; }
   .line { grid-template-columns: 2.4rem 1fr; }
   .line:not(.removed) i:first-child, .removed i + i { display: none; }
   .line code, pre { font-size: 12px; tab-size: 2; }
