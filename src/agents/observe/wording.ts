@@ -32,6 +32,7 @@ export function describeOutcome(reviewer: string, scope: Scope, outcome: Outside
   const isBlocked = findings.some(({ blocking }) => blocking);
   return paragraphs(
     `review-gate: this run of ${printable(reviewer)} counts as a review of ${subjectName(scope)}. ${standing}`,
+    scope.kind === 'plan' && 'A call that is to review code names a commit range, or no plan.',
     moved.length > 0 &&
       `These changed while it ran, and are not covered by it:\n${listCut(moved, mostListed, shortLine)}`,
     unshown.length > 0 &&

@@ -70,7 +70,11 @@ test('a tool call that names the plan reviews it, and neither its spec nor any c
   expect(
     await project.callWriting({ instruction }, { 'gate-a-plan-pass-1.md': cleanFile }),
   ).toMatchInlineSnapshot(
-    `"review-gate: this run of mcp__codex__review counts as a review of the plan <root>/repo/docs/plans/cache.md, and of no code. All of it is covered."`,
+    `
+    "review-gate: this run of mcp__codex__review counts as a review of the plan <root>/repo/docs/plans/cache.md, and of no code. All of it is covered.
+
+    A call that is to review code names a commit range, or no plan."
+  `,
   );
   expect(await project.skill(skill, plan)).toBeUndefined();
   expect(await project.skill(skill, 'docs/specs/cache.md')).toMatch(/^deny: /);

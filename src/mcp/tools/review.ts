@@ -1,0 +1,85 @@
+import * as v from 'valibot';
+import { status } from '../../check/status.js';
+import { scopeOf } from '../../cli/options.js';
+import { usageError } from '../../errors.js';
+import { describeFinding, paragraphs } from '../../messages/lists.js';
+import type { StatusReport } from '../../messages/status-report.js';
+import type { ReviewOptions } from '../../review/conclude.js';
+import { dispute } from '../../review/findings.js';
+import { type ReviewRequest, review } from '../../review/review.js';
+import { printable } from '../../text/printable.js';
+import { count } from '../../text/words.js';
+import { withProgress } from '../progress.js';
+import { type AddTool, type Call, flag, text } from '../tool.js';
+import { describeVerdict, type Target } from '../wording.js';
+
+const scope = {
+  staged: flag('The index, instead of the worktree'),
+  commit: v.optional(text('A commit and the unreviewed commits under it, instead of the worktree')),
+  plan: v.optional(text('The file of a plan or a spec, taken as text, instead of the worktree')),
+};
+const paths = v.optional(v.pipe(v.array(v.string()), v.description('Only these files or folders')));
+
+export function addReviewTools(add: AddTool): void {
+  add('status', {
+    description: 'Says which changes are reviewed, which findings are open, and what to do next.',
+    input: { ...scope, paths },
+    effect: 'reads',
+    run: async (target, call) => describeVerdict(await status(optionsOf(target, call)), target, call.top),
+  });
+
+  add('review', {
+    description:
+      'Has the reviewer read the changes that are not covered yet, and returns its findings. Call it before you commit, and again after each fix. It can take minutes; with nothing new it costs nothing.',
+    input: { ...scope, paths },
+    effect: 'asks',
+    run: (target, call) => consult(target, call, review),
+  });
+
+  add('findings', {
+    description: 'Lists the open findings, each with its id, its place and the code around it.',
+    input: scope,
+    effect: 'reads',
+    async run(target, call) {
+      const { findings } = await status(optionsOf(target, call));
+      return findings.length > 0
+        ? paragraphs(...findings.map((finding) => describeFinding(finding)))
+        : 'No open findings.\n';
+    },
+  });
+
+  add('dispute', {
+    description: 'Puts your argument against a finding to the reviewer, who alone decides whether it stands.',
+    input: { id: text('The finding, such as F-1a2b3c4d'), reason: text('Why it is no fault'), ...scope },
+    effect: 'asks',
+    run: ({ id, reason, ...target }, call) =>
+      consult(target, call, (request) => dispute({ ...request, id, reason })),
+  });
+}
+
+async function consult(
+  target: Target,
+  call: Call,
+  ask: (request: ReviewRequest) => Promise<StatusReport>,
+): Promise<string> {
+  const report = await withProgress(call, (tell) =>
+    ask({
+      ...optionsOf(target, call),
+      signal: call.request.signal,
+      onProgress: ({ reviewer, files, done, calls }) =>
+        tell(`${printable(reviewer)} is reviewing ${count(files, 'file')}`, { done, total: calls }),
+    }),
+  );
+  return describeVerdict(report, target, call.top);
+}
+
+/** Models often fill an argument that they do not mean with an empty string. */
+function optionsOf({ staged, commit, plan, paths }: Target, { place }: Call): ReviewOptions {
+  if ([staged, commit, plan].filter(Boolean).length > 1)
+    throw usageError('`staged`, `commit` and `plan` exclude each other.', 'Pass at most one of them.');
+  return {
+    ...place,
+    paths,
+    scope: scopeOf({ staged, commit: commit || undefined, plan: plan || undefined }),
+  };
+}
