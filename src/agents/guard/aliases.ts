@@ -1,6 +1,6 @@
-import type { Settings } from './ask-git.js';
 import type { Gates } from './gates.js';
 import type { GitCall } from './git-call.js';
+import type { Settings } from './git-settings.js';
 import { argumentsOf, mayBeAlias } from './git-verbs.js';
 
 /** Git's aliases, from its config, from `-c`, and from a `git config` earlier in the line. */
@@ -8,10 +8,10 @@ export class Aliases {
   private readonly configured = new Map<string, Settings>();
   private readonly defined = new Map<string, string>();
 
-  constructor(private readonly env: NodeJS.ProcessEnv) {}
+  constructor(private readonly gates: Gates) {}
 
-  async find(git: GitCall, gates: Gates): Promise<string | undefined> {
-    const gate = mayBeAlias(git.verb) && gates.of(git);
+  async find(git: GitCall): Promise<string | undefined> {
+    const gate = mayBeAlias(git.verb) && this.gates.of(git);
     if (!gate) return undefined;
     const key = `alias.${git.verb.toLowerCase()}`;
     const valueIn = (settings: Settings): string | undefined =>
@@ -21,7 +21,7 @@ export class Aliases {
 
     const settings =
       this.configured.get(gate.gitDir) ??
-      (await (await import('./ask-git.js')).readSettings(gate, this.env, '^alias\\.'));
+      (await (await import('./git-settings.js')).readSettings(gate, this.gates.env, '^alias\\.'));
     this.configured.set(gate.gitDir, settings);
     return valueIn(settings);
   }

@@ -3,6 +3,7 @@ import { isInstalled, isOff } from '../../state/installation.js';
 import { stateLayout } from '../../state/layout.js';
 import { pathFrom, type Setting, unknown } from '../shell/call.js';
 import { foldersAround, foldersOf, type GitFolders, realPath } from '../shell/folders.js';
+import { Budget } from '../shell/limits.js';
 
 /** A repository where the gate is installed and on. */
 export type Gate = GitFolders;
@@ -11,6 +12,7 @@ export type Gate = GitFolders;
 export class Gates {
   /** The one where the agent is at work. It also stands in for a place that cannot be told. */
   readonly own: Gate | undefined;
+  readonly budget = new Budget();
   private readonly foreseen = new Map<string, Gate | undefined>();
 
   constructor(
@@ -22,6 +24,7 @@ export class Gates {
 
   at(file: string): Gate | undefined {
     const real = settled(file);
+    this.budget.spend('steps along paths', file.split('/').length);
     for (let folder = real; this.foreseen.size > 0; folder = path.dirname(folder)) {
       if (this.foreseen.has(folder)) return this.foreseen.get(folder);
       if (folder === path.dirname(folder)) break;

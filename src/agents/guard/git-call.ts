@@ -1,6 +1,6 @@
 import { type Call, isKnown, pathFrom, programName, unknown } from '../shell/call.js';
 import { Arguments, splitAt } from '../shell/options.js';
-import type { Settings } from './ask-git.js';
+import type { Settings } from './git-settings.js';
 
 /** A call of git, with `-C` folded into its folder, and `--git-dir` and `--work-tree` into its environment. */
 export interface GitCall extends Call {
@@ -18,7 +18,8 @@ export function readGitCall(call: Call): GitCall | undefined {
   const name = programName(program);
   const dashed = /^git-(commit|push|config|update-ref|send-pack)$/.exec(name)?.[1];
   // `$GIT commit`
-  const isLikely = !isKnown(name) && /^(commit|push)$/.test(words[0] ?? '');
+  const isLikely =
+    (!isKnown(name) || /[*?]/.test(name)) && words.some((word) => /^(commit|push)$/.test(word));
   if (name !== 'git' && name !== 'hub' && !dashed && !isLikely) return undefined;
 
   const read = new Arguments(dashed ? [dashed, ...words] : words, globalOptions);

@@ -1,30 +1,30 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import picomatch from 'picomatch';
 import { ifPossible } from '../../state/files.js';
+import type { Budget } from '../shell/limits.js';
 
-const mostMatches = 500;
+// The folders that hold guarded files are small, and their names sort first.
+const mostMatches = 200;
 const mostStars = 3;
 
-/** The files that an absolute glob names. A word such as `a*b*c*d*` could take for ever, and matches all. */
-export function expandGlob(glob: string): string[] {
+/** The first of the files that an absolute glob names. */
+export function expandGlob(glob: string, budget: Budget): string[] {
   let matches = [''];
   for (const name of glob.split('/').slice(1)) {
-    if (!/[*?[]/.test(name)) {
-      matches = matches.map((folder) => `${folder}/${name}`);
-      continue;
-    }
-    const isSimple = name.length < 256 && name.split('*').length <= mostStars + 1;
-    const isMatch = picomatch(isSimple ? name : '*', { noextglob: true, nobrace: true, nonegate: true });
-    matches = matches
-      .flatMap((folder) =>
-        namesIn(`${folder}/`).flatMap((entry) => (isMatch(entry) ? `${folder}/${entry}` : [])),
-      )
-      .slice(0, mostMatches);
+    budget.spend('steps along paths', matches.length);
+    matches = /[*?[]/.test(name) ? matching(name, matches) : matches.map((folder) => `${folder}/${name}`);
+    if (matches.length === 0) break;
   }
   return matches;
 }
 
-function namesIn(folder: string): string[] {
-  return ifPossible(() => fs.readdirSync(path.normalize(folder))) ?? [];
+function matching(glob: string, folders: string[]): string[] {
+  // `a*a*a*a*b` could take for ever, so it matches all.
+  const isSimple = glob.length < 256 && glob.split('*').length <= mostStars + 1;
+  const isMatch = picomatch(isSimple ? glob : '*', { noextglob: true, nobrace: true, nonegate: true });
+  const matchesIn = (folder: string): string[] =>
+    (ifPossible(() => fs.readdirSync(`${folder}/`)) ?? []).flatMap((name) =>
+      isMatch(name) ? `${folder}/${name}` : [],
+    );
+  return folders.flatMap(matchesIn).slice(0, mostMatches);
 }

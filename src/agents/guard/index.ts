@@ -1,9 +1,11 @@
 import { toGateError } from '../../errors.js';
+import { ownCommand } from '../../messages/own-command.js';
+import { stateLayout } from '../../state/layout.js';
 import type { Decision, EventOf } from '../event.js';
 import { pathFrom } from '../shell/call.js';
 import { Gates } from './gates.js';
-import { describeExcess, describeOffence } from './offence.js';
-import { protectionOf } from './protected.js';
+import { describeExcess, describeOffence, type Offence } from './offence.js';
+import { ProtectedFiles } from './protected.js';
 import { Survey } from './survey.js';
 
 /** Decides on a shell command or a file tool's write before it happens. `env` is the hook's own. */
@@ -12,33 +14,34 @@ export async function guardTool(
   env: NodeJS.ProcessEnv,
 ): Promise<Decision> {
   const gates = new Gates(event.cwd, env);
-  return event.kind === 'write' ? guardWrite(event, gates) : guardCommand(event, gates, env);
+  return event.kind === 'write' ? guardWrite(event, gates) : guardCommand(event, gates);
 }
 
-async function guardWrite({ paths, cwd }: EventOf<'write'>, gates: Gates): Promise<Decision> {
+function guardWrite({ paths, cwd }: EventOf<'write'>, gates: Gates): Decision {
+  const files = new ProtectedFiles(gates);
   for (const file of paths) {
-    const rule = await protectionOf({ path: pathFrom(cwd, file), reach: 'content' }, gates);
-    if (rule) return { deny: describeOffence({ rule, part: file }) };
+    const rule = files.ruleFor({ path: pathFrom(cwd, file), reach: 'content' });
+    if (rule) return deny({ rule, part: file }, gates);
   }
   return undefined;
 }
 
-async function guardCommand(
-  event: EventOf<'shell'>,
-  gates: Gates,
-  env: NodeJS.ProcessEnv,
-): Promise<Decision> {
-  const survey = new Survey(gates, env);
+async function guardCommand(event: EventOf<'shell'>, gates: Gates): Promise<Decision> {
+  const survey = new Survey(gates);
   try {
     await survey.line(event.command, { cwd: event.cwd }, event.shell);
   } catch (error) {
     const { kind, message } = toGateError(error);
     if (kind !== 'usage') throw error;
-    const mayMatter = gates.own && /\bgit\b|review-gate/i.test(event.command);
-    if (!survey.offence && mayMatter) return { deny: describeExcess(message, event.command) };
+    if (gates.own || survey.submissions.length > 0) return { deny: describeExcess(message, event.command) };
   }
-  if (survey.offence) return { deny: describeOffence(survey.offence) };
+  if (survey.offence) return deny(survey.offence, gates);
   if (survey.submissions.length === 0) return undefined;
   const { judgeSubmissions } = await import('./verdict.js');
-  return judgeSubmissions(survey.submissions, event, env);
+  return judgeSubmissions(survey.submissions, event, gates.env);
+}
+
+function deny(offence: Offence, { own, env }: Gates): Decision {
+  const program = own ? ownCommand({ layout: stateLayout(own.commonDir), env }) : 'npx review-gate';
+  return { deny: describeOffence(offence, { program }) };
 }

@@ -48,13 +48,18 @@ export interface Offence {
 
 const longestPart = 160;
 
-export function describeOffence({ rule, part }: Offence, mode: 'block' | 'advise' = 'block'): string {
+/** `program` is how the agent's shell can call review-gate. */
+export function describeOffence(
+  { rule, part }: Offence,
+  { program = 'review-gate', isAdvice = false },
+): string {
   const [reason, remedy] = rules[rule];
+  const outcome = isAdvice ? 'would be denied, but the mode is "advise"' : 'denied';
   return describe(
-    mode === 'block' ? 'denied' : 'would be denied, but the mode is "advise"',
+    outcome,
     reason,
     part,
-    remedy,
+    remedy.replaceAll('`review-gate', () => `\`${printable(program)}`),
   );
 }
 

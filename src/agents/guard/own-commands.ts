@@ -4,7 +4,7 @@ import { realPath } from '../shell/folders.js';
 import type { Rule } from './offence.js';
 
 const ownCli = /\/review-gate\/dist\/cli\.cjs$/;
-const ownLauncher = /\/review-gate\/(bin|hooks|dist)\/[^/]+$/;
+const ownLauncher = /\/(review-gate\/(bin|hooks|dist)\/[^/]+$|review-gate-hooks\/)/;
 
 /** The arguments, if the call is one of review-gate's own command line. */
 export function ownArguments(call: Call): string[] | undefined {

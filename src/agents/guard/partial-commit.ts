@@ -37,7 +37,7 @@ async function filesNamed(
   // Git will refuse a pathspec that names nothing, in its own words.
   if (code !== 0) return new Set();
   const entries = fields(stdout, '\0');
-  // Such a commit takes an edit that `assume-unchanged` hides from the snapshot.
-  if (entries.some((entry) => /^[a-z]/.test(entry))) return undefined;
+  // Such a commit takes an edit that `assume-unchanged` or `skip-worktree` hides from the snapshot.
+  if (entries.some((entry) => /^[a-zS]/.test(entry))) return undefined;
   return new Set(entries.map((entry) => entry.slice(2)));
 }

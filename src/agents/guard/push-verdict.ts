@@ -3,7 +3,7 @@ import { fields } from '../../git/run.js';
 import type { HookOutcome } from '../../hooks/outcome.js';
 import { judgePush, type PushedRef } from '../../hooks/pre-push.js';
 import { splitAt } from '../shell/options.js';
-import { readSettings } from './ask-git.js';
+import { readSettings } from './git-settings.js';
 import type { PushPlan } from './submission.js';
 
 type Request = NonNullable<PushPlan['content']>;

@@ -1,10 +1,11 @@
-import { type Call, isKnown, pathFrom, programName, unknown } from '../shell/call.js';
+import { type Call, isKnown, pathFrom, unknown } from '../shell/call.js';
 import { textIn } from '../shell/folders.js';
 import type { Arguments } from '../shell/options.js';
 import type { Gate } from './gates.js';
 import type { GitCall } from './git-call.js';
 import { argumentsOf, isDryRun } from './git-verbs.js';
 import type { Rule } from './offence.js';
+import { mentionedIn } from './unread-code.js';
 
 /** A call that may commit or push in a gated repository. */
 export interface Submission {
@@ -79,24 +80,6 @@ export function planOf(git: GitCall, foresight: Foresight): Submission['plan'] |
     default:
       return isKnown(git.verb) ? undefined : { kind: 'push' };
   }
-}
-
-/** Code in another language, or that cannot be read, and that speaks of a commit or a push. */
-export function planOfCode({
-  words: [program = '', ...args],
-  text,
-  input,
-}: Call): Submission['plan'] | undefined {
-  if (!isKnown(program)) return mentionedIn(text);
-  if (!/^(python[\d.]*|node|nodejs|deno|bun|perl|ruby|php)$/.test(programName(program))) return undefined;
-  const code = [...args, input].join(' ');
-  return /\b(exec|spawn|system|subprocess|popen)/i.test(code) ? mentionedIn(code) : undefined;
-}
-
-function mentionedIn(code: string): Submission['plan'] | undefined {
-  const verbs = [...code.matchAll(/\bgit\W[^\n;]{0,80}?\b(commit|push)\b/g)].map(([, verb]) => verb);
-  if (verbs.includes('push')) return { kind: 'push' };
-  return verbs.length > 0 ? { kind: 'commit', message: unknown } : undefined;
 }
 
 function hasPlainSetting({ isSure, cwd, env, settings }: GitCall): boolean {

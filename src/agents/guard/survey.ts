@@ -13,8 +13,10 @@ import { onlyReads } from './git-verbs.js';
 import { isInert } from './inert.js';
 import type { Offence, Rule } from './offence.js';
 import { ownOffence } from './own-commands.js';
-import { type Foresight, planOf, planOfCode, type Submission } from './submission.js';
+import { ProtectedFiles } from './protected.js';
+import { type Foresight, planOf, type Submission } from './submission.js';
 import { ruleOfWrites } from './targets.js';
+import { planOfCode } from './unread-code.js';
 import { writesOf } from './writes.js';
 
 /** Goes through a line's calls in order, and gathers what concerns a gate. It stops at the first offence. */
@@ -24,14 +26,13 @@ export class Survey {
   private readonly foresight: Foresight = { isUntouched: true, hasWrittenElsewhere: false };
   private readonly reader: Reader;
   private readonly aliases: Aliases;
+  private readonly files: ProtectedFiles;
   private depth = 0;
 
-  constructor(
-    private readonly gates: Gates,
-    env: NodeJS.ProcessEnv,
-  ) {
-    this.reader = new Reader(env);
-    this.aliases = new Aliases(env);
+  constructor(private readonly gates: Gates) {
+    this.reader = new Reader(gates.env, gates.budget);
+    this.aliases = new Aliases(gates);
+    this.files = new ProtectedFiles(gates);
   }
 
   /** `typed` is what to show of it, if it comes from an alias. */
@@ -50,15 +51,17 @@ export class Survey {
     const { gates, foresight } = this;
     const rule = ownOffence(call) ?? (setsHooks(settingsInEnv(call.env)) ? 'override' : undefined);
     if (rule && gates.of(call)) return rule;
-    this.submit(call, planOfCode(call));
-    foresight.isUntouched &&= isInert(call, gates);
+    if (!isInert(call, gates)) {
+      this.submit(call, planOfCode(call));
+      foresight.isUntouched = false;
+    }
     foresight.hasWrittenElsewhere ||= call.outputs.some((file) => file !== '/dev/null');
-    return ruleOfWrites(writesOf(call), call.cwd, gates);
+    return ruleOfWrites(writesOf(call), call.cwd, this.files);
   }
 
   private async gitCall(git: GitCall): Promise<Rule | undefined> {
     const { gates, foresight } = this;
-    const alias = await this.aliases.find(git, gates);
+    const alias = await this.aliases.find(git);
     if (alias !== undefined && isKnown(alias)) {
       await this.alias(git, alias);
       return undefined;
@@ -69,7 +72,7 @@ export class Survey {
     this.aliases.note(git);
     foreseeRepository(git, gates);
     for (const script of scriptsOf(git)) await this.line(script, this.settingUnder(git), 'posix', git.text);
-    return tamperingIn(git, gates) ?? ruleOfWrites(gitWritesOf(git), git.cwd, gates);
+    return tamperingIn(git, gates) ?? ruleOfWrites(gitWritesOf(git), git.cwd, this.files);
   }
 
   private alias(git: GitCall, alias: string): Promise<void> {

@@ -42,7 +42,8 @@ export async function judgeSubmissions(
 async function judge(session: Session, { plan, call, bypass }: Submission): Promise<HookOutcome> {
   const deny = async (rule: Rule): Promise<HookOutcome> => {
     const { mode } = (await currentFooting(session)).policy.config;
-    return { refused: mode === 'block', message: describeOffence({ rule, part: call.text }, mode) };
+    const isAdvice = mode === 'advise';
+    return { refused: !isAdvice, message: describeOffence({ rule, part: call.text }, { isAdvice }) };
   };
   if (bypass) return deny(bypass);
   const hooks =

@@ -95,7 +95,7 @@ class Translation {
     return [...before, ...this.word(value, true)];
   }
 
-  private redirects(redirects: readonly Bash.Redirection[]): Pick<Command, 'outputs' | 'input'> {
+  private redirects(redirects: readonly Bash.Redirection[]): Pick<Command, 'outputs' | 'isSilenced' | 'input'> {
     const outputs: Word[] = [];
     let input: Word | undefined;
     for (const redirect of redirects) {
@@ -107,7 +107,11 @@ class Translation {
       else if (redirect.operator !== '>&' || !/^(\d+-?|-)$/.test(redirect.target.value))
         outputs.push(this.word(redirect.target));
     }
-    return { outputs, input };
+    const isSilenced = redirects.some(
+      ({ operator, descriptor: from }) =>
+        operator.includes('>') && (!from || (from.type === 'FileDescriptor' && from.value === 1)),
+    );
+    return { outputs, isSilenced, input };
   }
 
   private hereDocument({ body, operator, delimiter }: Bash.HereDoc): Word {

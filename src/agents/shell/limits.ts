@@ -1,12 +1,13 @@
 import { usageError } from '../../errors.js';
 
-/** Far above real use. The last three count what a line expands to, loops and `eval` included. */
-export const limits = {
+/** Far above real use. The last four count what a line expands to, loops and `eval` included. */
+const limits = {
   characters: 1_000_000,
   'levels of nesting': 64,
   commands: 10_000,
   words: 50_000,
   'expanded characters': 8_000_000,
+  'steps along paths': 100_000,
 } as const;
 
 type Measure = keyof typeof limits;
@@ -17,7 +18,7 @@ export function requireWithin(measure: Measure, amount: number): void {
   throw usageError(`it has more than ${limit} ${measure}`);
 }
 
-/** Keeps the work on one line within the limits. */
+/** Keeps the work on one line within the limits. Past them it throws a usage error. */
 export class Budget {
   private readonly spent = new Map<Measure, number>();
 

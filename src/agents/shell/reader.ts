@@ -2,7 +2,7 @@ import { shellWord } from '../../text/words.js';
 import { parseBash } from './bash.js';
 import { type Call, type Dialect, isKnown, pathFrom, type Setting, unknown } from './call.js';
 import { type Expansion, expandText, expandWord } from './expand.js';
-import { Budget, requireWithin } from './limits.js';
+import { type Budget, requireWithin } from './limits.js';
 import { Arguments } from './options.js';
 import { outputOf } from './output.js';
 import { parsePowerShell } from './powershell.js';
@@ -15,15 +15,14 @@ type Invocation = Pick<Call, 'words' | 'text' | 'input'>;
 
 const mostUnrolled = 12;
 
-/**
- * Tells which programs a command line runs, in order, without running any. All that one reader reads
- * counts against one set of limits, and past them it throws a usage error.
- */
+/** Tells which programs a command line runs, in order, without running any. */
 export class Reader {
-  private readonly budget = new Budget();
   private calls: Call[] = [];
 
-  constructor(private readonly inherited: NodeJS.ProcessEnv) {}
+  constructor(
+    private readonly inherited: NodeJS.ProcessEnv,
+    private readonly budget: Budget,
+  ) {}
 
   read(line: string, start: Pick<Setting, 'cwd'> & Partial<Setting>, dialect: Dialect = 'posix'): Call[] {
     requireWithin('characters', line.length);
@@ -35,7 +34,8 @@ export class Reader {
 
   private runScript(source: string, scope: Scope, input: string, dialect: Dialect = 'posix'): string {
     this.budget.spend('expanded characters', source.length);
-    const script = dialect === 'posix' ? parseBash(source, this.budget) : parsePowerShell(source);
+    const script =
+      dialect === 'posix' ? parseBash(source, this.budget) : parsePowerShell(source, this.budget);
     return this.budget.nested(() => this.run(script, scope, input));
   }
 
@@ -118,7 +118,7 @@ export class Reader {
     }
     if (outputs.length > 0) this.calls.push({ ...settingOf(scope), words: [], text, input, outputs });
     const output = this.runInShell({ words, text, input }, own);
-    return outputs.every((file) => file === '/dev/null') ? output : unknown;
+    return node.isSilenced ? '' : output;
   }
 
   /** Aliases, functions and builtins come before programs. */

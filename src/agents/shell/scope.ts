@@ -44,15 +44,11 @@ export function lookUp(scope: Scope, name: string): string | undefined {
   if (/^\d+$/.test(name)) return scope.parameters[Number(name)] ?? '';
   if (name === 'PWD') return scope.cwd;
   if (name === 'OLDPWD') return scope.previousFolder;
-  if (Object.hasOwn(scope.env, name)) return scope.env[name] ?? '';
-  return (
-    scope.variables.get(name) ?? (Object.hasOwn(scope.inherited, name) ? scope.inherited[name] : undefined)
-  );
+  return exportedValue(scope, name) ?? scope.variables.get(name) ?? (name in scope.env ? '' : undefined);
 }
 
 export function assign(scope: Scope, name: string, value: string): void {
-  const isExported = scope.exportsAll || name in scope.env || name in scope.inherited;
-  if (isExported) scope.env = { ...scope.env, [name]: value };
+  if (scope.exportsAll || exportedValue(scope, name) !== undefined) scope.env = { ...scope.env, [name]: value };
   else scope.variables = new Map(scope.variables).set(name, value);
 }
 
@@ -60,6 +56,10 @@ export function assign(scope: Scope, name: string, value: string): void {
 export function applyBuiltin(scope: Scope, [name = '', ...args]: string[]): void {
   const builtin = builtins.get(name.toLowerCase());
   builtin?.(scope, new Arguments(args, 'a x f n o='), name);
+}
+
+function exportedValue({ env, inherited }: Scope, name: string): string | undefined {
+  return [env, inherited].find((variables) => Object.hasOwn(variables, name))?.[name];
 }
 
 type Builtin = (scope: Scope, read: Arguments, name: string) => void;
@@ -111,6 +111,8 @@ function leave(scope: Scope): void {
 
 function unset(scope: Scope, read: Arguments): void {
   if (read.has('f')) return;
+  const names = new Set(read.operands);
+  scope.variables = new Map([...scope.variables].filter(([name]) => !names.has(name)));
   scope.env = { ...scope.env, ...Object.fromEntries(read.operands.map((name) => [name, undefined])) };
 }
 

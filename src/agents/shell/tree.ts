@@ -16,6 +16,8 @@ export interface Command {
   words: Word[];
   /** The files that it redirects output to. */
   outputs: Word[];
+  /** Whether its standard output is among those. */
+  isSilenced?: boolean;
   input?: Word;
 }
 

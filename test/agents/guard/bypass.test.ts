@@ -121,6 +121,7 @@ test('an override of the hook settings is denied by every route', async () => {
       git config --unset core.hooksPath
       git config --unset-a include.path
       git config unset hook.review-gate.command
+      git config --remove-section 'includeIf.gitdir:**'
       git config --add include.path /tmp/x
       git config --type bool hook.review-gate.enabled false
       git config --remove-section hook.review-gate
@@ -197,6 +198,7 @@ test("a person's commands and the hooks are not the agent's to call", async () =
       cd .git/review-gate/bin && sh post-review token
       node .git/review-gate/dist/hooks.cjs pre-commit
       node_modules/review-gate/hooks/post-review token
+      .git/review-gate-hooks/own/hooks/pre-push
     `,
   );
 });

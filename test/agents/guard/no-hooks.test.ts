@@ -4,8 +4,8 @@ import { Guarded, lines } from './support.js';
 /** Git's hooks do not run here, whichever way they were installed. */
 function withoutHooks(config = {}) {
   const project = new Guarded({ config });
-  project.run(`rm -rf .git/hooks; git config --unset-all include.path || true
-    git config --name-only --get-regexp '^hook[.]' | sort -u | xargs -rn1 git config --unset-all`);
+  project.run(`git config --local --name-only --get-regexp '^(hook|includeif)[.]' | sed 's/[.][a-z]*$//; s/^includeif/includeIf/' |
+    sort -u | xargs -n1 git config --remove-section`);
   return project;
 }
 
@@ -29,6 +29,8 @@ test('where no hook will run, only a plain commit or push is let through', async
       for i in 1 2; do git commit -am x; done
       git push origin "$BRANCH"
       git $VERB
+      $GIT -C . push
+      direnv exec . git push
       git commit-tree -m x HEAD^{tree}
       git add -A; git merge --continue
       git subtree push -P src origin main

@@ -21,7 +21,7 @@ export class Guarded extends Project {
   async answers(reason: string, commands: string[]) {
     const wrong = [];
     for (const command of commands) {
-      const [answer = ''] = (await this.ask(command)).split('\n');
+      const [answer = ''] = (await this.ask(command).catch(String)).split('\n');
       if (reason === 'silent' ? answer !== reason : !answer.includes(reason)) wrong.push([command, answer]);
     }
     expect(wrong).toEqual([]);
@@ -44,9 +44,14 @@ export class Guarded extends Project {
 }
 
 /** One command a line. `⏎` stands for a line break within one. */
-export function lines({ raw: [text = ''] }: TemplateStringsArray) {
+export function split(text: string) {
   return text
     .split('\n')
-    .map((line) => line.trim().replaceAll('⏎', '\n').replaceAll('\\`', '`').replaceAll('$\\{', '${'))
+    .map((line) => line.trim().replaceAll('⏎', '\n'))
     .filter(Boolean);
+}
+
+/** The same as a template, in which a backslash escapes only a backtick and the brace after a dollar. */
+export function lines({ raw: [text = ''] }: TemplateStringsArray) {
+  return split(text.replace(/\\(`|(?<=\$\\)\{)/g, '$1'));
 }

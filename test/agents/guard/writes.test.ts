@@ -47,6 +47,9 @@ test('a shell command may not write the hooks', async () => {
       find .git -name 'pre-*' -exec rm {} +
       find .git/hooks | xargs rm
       git show HEAD --output=.git/hooks/pre-commit
+      rm -rf .git/review-gate-hooks
+      echo > .git/review-gate-hooks/pin.config
+      rm .git/hooks/pre-push.legacy
       touch .git/review-gate/off
       mkdir .git/review-gate/off
       rm -r .git/review-gate/records
@@ -117,13 +120,4 @@ test('a file tool is held to the same, through links and from a linked worktree'
 
     Leave them as they are. If they seem broken, \`review-gate doctor\` says what to do."
   `);
-});
-
-test('a hook of ours is guarded wherever core.hooksPath puts it', async () => {
-  const project = new Guarded();
-  for (const folder of ['.githooks', 'examples'])
-    project.write(`${folder}/pre-push`, 'review-gate hook pre-push');
-  project.run('git config core.hooksPath .githooks');
-  await project.answers("the gate's git hooks", ['rm .githooks/pre-push', 'rm -r .githooks']);
-  await project.answers('silent', ['rm -r examples', 'echo > .githooks/commit-msg']);
 });

@@ -1,6 +1,4 @@
-import path from 'node:path';
 import { runGit } from '../../git/run.js';
-import { realPath } from '../shell/folders.js';
 import { splitAt } from '../shell/options.js';
 import type { Gate } from './gates.js';
 
@@ -12,12 +10,4 @@ export async function readSettings(gate: Gate, env: NodeJS.ProcessEnv, keys: str
   const { stdout } = await runGit(['config', '-z', '--get-regexp', keys], place, { allow: [1] });
   const entries = stdout.toString().split('\0').filter(Boolean);
   return entries.map((entry) => splitAt(entry, '\n')).map(([key, value = 'true']) => [key, value]);
-}
-
-/** The folders that `core.hooksPath` names. */
-export async function hookFolders(gate: Gate, env: NodeJS.ProcessEnv): Promise<string[]> {
-  const settings = await readSettings(gate, env, '^core\\.hookspath$');
-  return settings.map(([, folder]) =>
-    realPath(path.resolve(gate.top ?? gate.gitDir, folder.replace(/^~(?=\/)/, env.HOME ?? '~'))),
-  );
 }
