@@ -95,7 +95,9 @@ class Translation {
     return [...before, ...this.word(value, true)];
   }
 
-  private redirects(redirects: readonly Bash.Redirection[]): Pick<Command, 'outputs' | 'isSilenced' | 'input'> {
+  private redirects(
+    redirects: readonly Bash.Redirection[],
+  ): Pick<Command, 'outputs' | 'isSilenced' | 'input'> {
     const outputs: Word[] = [];
     let input: Word | undefined;
     for (const redirect of redirects) {

@@ -48,7 +48,8 @@ export function lookUp(scope: Scope, name: string): string | undefined {
 }
 
 export function assign(scope: Scope, name: string, value: string): void {
-  if (scope.exportsAll || exportedValue(scope, name) !== undefined) scope.env = { ...scope.env, [name]: value };
+  if (scope.exportsAll || exportedValue(scope, name) !== undefined)
+    scope.env = { ...scope.env, [name]: value };
   else scope.variables = new Map(scope.variables).set(name, value);
 }
 
