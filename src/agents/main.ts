@@ -1,0 +1,23 @@
+import fs from 'node:fs';
+import { exitCodes, usageError } from '../errors.js';
+import { runMain, writeResult } from '../process.js';
+import { agentNames } from './event.js';
+import { answer } from './hosts/answer.js';
+
+// What hooks/agent starts. Any exit but 0 makes the launcher answer in our place.
+const [name, ...flags] = process.argv.slice(2);
+
+runMain(async () => {
+  const agent = agentNames.find((known) => known === name);
+  if (!agent) throw usageError(`There is no agent named "${name}".`);
+  const reply = await answer(new TextDecoder().decode(fs.readFileSync(0)), {
+    agent,
+    isPlugin: flags.includes('plugin'),
+    isGuarded: flags.includes('guarded'),
+    env: process.env,
+    deadline: 25,
+  });
+  if (reply) writeResult(`${JSON.stringify(reply)}\n`);
+  // Work that missed the deadline would keep the process alive.
+  return process.exit(exitCodes.done);
+});
