@@ -16,6 +16,8 @@ interface Client {
   agent: string;
   /** The turn that calls an MCP tool. Codex refuses, headless, one that lacks `readOnlyHint`. */
   mcpCall(server: string, tool: string, input: object): Message;
+  /** The turn that creates a file with the client's own tool. */
+  writeCall(file: string, content: string): Message;
 }
 
 const home = (sandbox: Sandbox, file: string) => path.join(sandbox.env.HOME, file);
@@ -29,8 +31,9 @@ const claude: Client = {
     });
     sandbox.write(home(sandbox, '.claude/settings.json'), JSON.stringify(settings));
   },
-  agent: 'claude -p go --allowedTools Bash',
+  agent: 'claude -p go --allowedTools Bash Write',
   mcpCall: (server, tool, input) => ({ tool: `mcp__${server}__${tool}`, input }),
+  writeCall: (file, content) => ({ tool: 'Write', input: { file_path: file, content } }),
 };
 
 const codex: Client = {
@@ -49,6 +52,7 @@ const codex: Client = {
   },
   agent: 'codex exec --dangerously-bypass-hook-trust -s danger-full-access go',
   mcpCall: (server, tool, input) => ({ namespace: `mcp__${server}`, tool, input }),
+  writeCall: (file, content) => ({ tool: 'apply_patch', input: { raw: `*** Begin Patch\n*** Add File: ${file}\n+${content}*** End Patch` } }),
 };
 
 const gemini: Client = {
@@ -67,6 +71,7 @@ const gemini: Client = {
   },
   agent: 'gemini -m gemini-2.5-flash --yolo -p go',
   mcpCall: (server, tool, input) => ({ tool: `mcp_${server}_${tool}`, input }),
+  writeCall: (file, content) => ({ tool: 'write_file', input: { file_path: file, content } }),
 };
 
 const copilot: Client = {
@@ -84,6 +89,7 @@ const copilot: Client = {
   },
   agent: 'copilot --allow-all-tools -s -p go',
   mcpCall: (server, tool, input) => ({ tool: `${server}-${tool}`, input }),
+  writeCall: (file, content) => ({ tool: 'create', input: { path: file, file_text: content } }),
 };
 
 const opencode: Client = {
@@ -101,6 +107,7 @@ const opencode: Client = {
   // A title saves the request that would ask the model for one.
   agent: 'opencode run --title test go',
   mcpCall: (server, tool, input) => ({ tool: `${server}_${tool}`, input }),
+  writeCall: (file, content) => ({ tool: 'write', input: { filePath: file, content } }),
 };
 
 export const clients = { claude, codex, gemini, copilot, opencode };
