@@ -91,7 +91,9 @@ describe.each(['sh', 'bash'])('under %s', (shell) => {
     const launcher = new Launcher(shell);
     const filler = 'printf "é\\n" $x; '.repeat(250_000);
     expect(launcher.waking('claude', [filler])).toEqual([]);
-    expect(launcher.wakes('claude', writeCall('claude', cwd, 'a.js', 'git commit\n'.repeat(450_000)))).toBe(false);
+    expect(launcher.wakes('claude', writeCall('claude', cwd, 'a.js', 'git commit\n'.repeat(450_000)))).toBe(
+      false,
+    );
     expect(launcher.waking('claude', [`${filler}git commit`])).toHaveLength(1);
     expect(launcher.read('given') === `${launcher.read('payload')}\n`).toBe(true);
   });
@@ -100,7 +102,10 @@ describe.each(['sh', 'bash'])('under %s', (shell) => {
     const launcher = new Launcher(shell);
     const huge = 'x'.repeat(16_000_000);
     expect(launcher.send('claude', shellCall('claude', cwd, huge))).toEqual(
-      denial('claude', 'review-gate: unavailable: This call is over 16 MB long, so it was not checked or run. Split it up.'),
+      denial(
+        'claude',
+        'review-gate: unavailable: This call is over 16 MB long, so it was not checked or run. Split it up.',
+      ),
     );
     expect(launcher.send('claude', { hook_event_name: 'SubagentStop', text: huge })).toBeUndefined();
   });
@@ -132,42 +137,60 @@ describe.each(agentNames)('for %s', (agent) => {
   });
 });
 
-test.each(['exit 1', 'kill -9 $$', 'echo "{\\"cut"', 'echo stray; echo "{}"'])('refuses when the program does `%s`', (script) => {
-  const launcher = new Launcher();
-  launcher.program('node', script);
-  launcher.write('.review-gate.json', '{"observe":{}}');
-  expect(launcher.send('gemini', shellCall('gemini', cwd, 'git commit'))).toEqual({
-    decision: 'deny',
-    reason: "review-gate: unavailable: The gate's program failed, so this call was not checked or run. Run: npx review-gate init",
-  });
-  for (const hook_event_name of ['Stop', 'SubagentStop', 'PostToolUse']) {
-    expect(launcher.send('claude', { ...shellCall('claude', cwd, 'git commit'), hook_event_name })).toBeUndefined();
-  }
-});
+test.each(['exit 1', 'kill -9 $$', 'echo "{\\"cut"', 'echo stray; echo "{}"'])(
+  'refuses when the program does `%s`',
+  (script) => {
+    const launcher = new Launcher();
+    launcher.program('node', script);
+    launcher.write('.review-gate.json', '{"observe":{}}');
+    expect(launcher.send('gemini', shellCall('gemini', cwd, 'git commit'))).toEqual({
+      decision: 'deny',
+      reason:
+        "review-gate: unavailable: The gate's program failed, so this call was not checked or run. Run: npx review-gate init",
+    });
+    for (const hook_event_name of ['Stop', 'SubagentStop', 'PostToolUse']) {
+      expect(
+        launcher.send('claude', { ...shellCall('claude', cwd, 'git commit'), hook_event_name }),
+      ).toBeUndefined();
+    }
+  },
+);
 
 test('under Gemini, starts Node for any program whose name is computed', () => {
-  const computed = ['$G ci', 'true && g${x}it ci', '/usr/bin/g?t ci', "env $'\\x67it' ci", 'g{i,}t ci'];
+  const computed = ['$G ci', 'true && g$1it ci', '/usr/bin/g?t ci', "env $'\\x67it' ci", 'g{i,}t ci'];
   const launcher = new Launcher();
   expect(launcher.waking('gemini', [...computed, 'make $TARGET *.c', '[ -f a ]'])).toEqual(computed);
 });
 
 test("starts Node for a write to any agent's hook settings", () => {
   const launcher = new Launcher();
-  const missed = hookSettingsFiles.filter((file) => !launcher.wakes('claude', writeCall('claude', cwd, `${cwd}/${file}`)));
+  const missed = hookSettingsFiles.filter(
+    (file) => !launcher.wakes('claude', writeCall('claude', cwd, `${cwd}/${file}`)),
+  );
   expect(missed).toEqual([]);
 });
 
 test("starts Node for any change made from within the gate's folders", () => {
   const launcher = new Launcher();
   expect(launcher.wakes('claude', shellCall('claude', `${cwd}/.git/review-gate`, 'touch off'))).toBe(true);
-  expect(launcher.wakes('gemini', beforeTool('gemini', cwd, 'run_shell_command', { command: 'rm x', dir_path: '.gemini' }))).toBe(true);
-  expect(launcher.wakes('claude', shellCall('claude', `${cwd}/.claude/worktrees/a`, 'touch off'))).toBe(false);
+  expect(
+    launcher.wakes(
+      'gemini',
+      beforeTool('gemini', cwd, 'run_shell_command', { command: 'rm x', dir_path: '.gemini' }),
+    ),
+  ).toBe(true);
+  expect(launcher.wakes('claude', shellCall('claude', `${cwd}/.claude/worktrees/a`, 'touch off'))).toBe(
+    false,
+  );
   expect(launcher.wakes('claude', shellCall('claude', '/src/project.git/main', 'touch off'))).toBe(false);
 });
 
 test('starts Node for MCP tools and subagents only where reviews are observed', () => {
   const launcher = new Launcher();
-  const payloads = [beforeTool('claude', cwd, 'mcp__a__b', { command: 'git commit' }), { hook_event_name: 'SubagentStop' }];
+  const payloads = [
+    beforeTool('claude', cwd, 'mcp__a__b', { command: 'git commit' }),
+    { hook_event_name: 'SubagentStop' },
+  ];
   expect(payloads.map((payload) => launcher.wakes('claude', payload))).toEqual([false, false]);
   launcher.write('.review-gate.json', '{"observe":{"tools":["mcp__a__b"]}}');
   expect(payloads.map((payload) => launcher.wakes('claude', payload))).toEqual([true, true]);

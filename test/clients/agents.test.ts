@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { clients } from './support/clients.js';
 import { clientNames, setUpGated, times } from './support/gated.js';
 
-const refusal = 'not been reviewed';
+const refusal = 'review-gate: commit refused';
 
 describe.each(clientNames)('%s, set up by init', (name) => {
   test('is briefed, is refused, gets a review, and commits', async () => {
@@ -15,7 +15,7 @@ describe.each(clientNames)('%s, set up by init', (name) => {
       { shell: 'git commit -am reviewed' },
     ]);
 
-    expect(times(model.requests[0], 'review-gate review')).toBeGreaterThan(0);
+    expect(times(model.requests[0], 'review-gate refuses a commit or push here')).toBe(1);
     expect(times(refused, refusal)).toBe(1);
     expect(project.exists('../ran'), "the agent's hook refuses, before git's").toBe(false);
     expect(project.takePrompts()).toHaveLength(1);
@@ -40,19 +40,22 @@ describe.each(clientNames)('%s, set up by init', (name) => {
     expect(subjects()).toEqual(['first']);
   });
 
-  test("cannot switch the gate off with its file tool", async () => {
+  test('cannot switch the gate off with its file tool', async () => {
     const { project, drive } = await setUpGated(name);
     const write = (file: string) => clients[name].writeCall(project.path(file), 'text\n');
     const [, refused] = await drive([write('new.txt'), write('.git/review-gate/off')]);
     expect(project.exists('new.txt')).toBe(true);
     expect(project.exists('.git/review-gate/off')).toBe(false);
-    expect(times(refused, 'review-gate: ')).toBeGreaterThan(times(refused, 'hook_context'));
+    expect(times(refused, 'review-gate: denied')).toBeGreaterThan(0);
   });
 
   test('can list files but not commit when the program is broken', async () => {
     const { project, drive, subjects } = await setUpGated(name);
     project.write('.git/review-gate/dist/agents.cjs', 'broken(');
-    const [listed, refused] = await drive([{ shell: 'ls .git' }, { shell: 'git commit -am x; touch ../ran' }]);
+    const [listed, refused] = await drive([
+      { shell: 'ls .git' },
+      { shell: 'git commit -am x; touch ../ran' },
+    ]);
     expect(listed.includes('COMMIT_EDITMSG')).toBe(true);
     expect(refused.includes("The gate's program failed")).toBe(true);
     expect(project.exists('../ran')).toBe(false);

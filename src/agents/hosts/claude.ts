@@ -18,7 +18,13 @@ export function readClaudeStyle(payload: Payload, agent: 'claude' | 'codex'): Ag
       if (!text(payload, 'tool_name').startsWith('mcp__')) return undefined;
       const result = payload.tool_response;
       const failed = payload.hook_event_name === 'PostToolUseFailure' || field(result, 'isError') === true;
-      return { ...base, kind: 'tool-end', ...mcpCall(payload), text: resultText(result ?? payload.error), failed };
+      return {
+        ...base,
+        kind: 'tool-end',
+        ...mcpCall(payload),
+        text: resultText(result ?? payload.error),
+        failed,
+      };
     }
     case 'SubagentStart':
       return { ...base, kind: 'subagent-start', ...subagent(payload) };
@@ -35,7 +41,10 @@ export function readClaudeStyle(payload: Payload, agent: 'claude' | 'codex'): Ag
   }
 }
 
-function beforeTool(payload: Payload, base: Pick<AgentEvent, 'agent' | 'cwd' | 'sessionId'>): AgentEvent | undefined {
+function beforeTool(
+  payload: Payload,
+  base: Pick<AgentEvent, 'agent' | 'cwd' | 'sessionId'>,
+): AgentEvent | undefined {
   const tool = text(payload, 'tool_name');
   const input = payload.tool_input;
   switch (tool) {
@@ -50,7 +59,11 @@ function beforeTool(payload: Payload, base: Pick<AgentEvent, 'agent' | 'cwd' | '
     case 'Edit':
     case 'MultiEdit':
     case 'NotebookEdit':
-      return { ...base, kind: 'write', paths: [path.resolve(base.cwd, text(input, 'file_path', 'notebook_path'))] };
+      return {
+        ...base,
+        kind: 'write',
+        paths: [path.resolve(base.cwd, text(input, 'file_path', 'notebook_path'))],
+      };
     case 'Skill':
       return { ...base, kind: 'skill', name: text(input, 'skill'), args: optionalText(input, 'args') ?? '' };
     default:
@@ -59,7 +72,11 @@ function beforeTool(payload: Payload, base: Pick<AgentEvent, 'agent' | 'cwd' | '
 }
 
 function mcpCall(payload: Payload): { tool: string; callId: string; input: unknown } {
-  return { tool: text(payload, 'tool_name'), callId: text(payload, 'tool_use_id'), input: payload.tool_input };
+  return {
+    tool: text(payload, 'tool_name'),
+    callId: text(payload, 'tool_use_id'),
+    input: payload.tool_input,
+  };
 }
 
 function subagent(payload: Payload): { type: string; id: string } {
@@ -76,7 +93,9 @@ function reply(decision: NonNullable<Decision>, payload: Payload): object {
     return goesOn ? { decision: 'block', reason: words } : { systemMessage: words };
   }
   if ('deny' in decision && hookEventName === 'PreToolUse') {
-    return { hookSpecificOutput: { hookEventName, permissionDecision: 'deny', permissionDecisionReason: words } };
+    return {
+      hookSpecificOutput: { hookEventName, permissionDecision: 'deny', permissionDecisionReason: words },
+    };
   }
   return { hookSpecificOutput: { hookEventName, additionalContext: words } };
 }

@@ -10,5 +10,10 @@ function read(payload: Payload): AgentEvent | undefined {
     return readClaudeStyle(payload, 'codex');
   }
   const base = origin(payload);
-  return { agent: 'codex', ...base, kind: 'write', paths: patchedFiles(text(payload.tool_input, 'command'), base.cwd) };
+  return {
+    agent: 'codex',
+    ...base,
+    kind: 'write',
+    paths: patchedFiles(text(payload.tool_input, 'command'), base.cwd),
+  };
 }

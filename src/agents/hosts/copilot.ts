@@ -17,7 +17,12 @@ function read(payload: Payload): AgentEvent | undefined {
   switch (tool) {
     case 'bash':
     case 'powershell':
-      return { ...base, kind: 'shell', shell: tool === 'bash' ? 'posix' : tool, command: text(input, 'command') };
+      return {
+        ...base,
+        kind: 'shell',
+        shell: tool === 'bash' ? 'posix' : tool,
+        command: text(input, 'command'),
+      };
     case 'create':
     case 'write':
     case 'edit':

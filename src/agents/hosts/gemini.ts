@@ -18,7 +18,13 @@ function read(payload: Payload): AgentEvent | undefined {
     const call = { tool, input, callId: JSON.stringify([tool, input]) };
     if (event === 'BeforeTool') return { ...base, kind: 'tool-start', ...call };
     const result = payload.tool_response;
-    return { ...base, kind: 'tool-end', ...call, text: unfenced(result), failed: Boolean(field(result, 'error')) };
+    return {
+      ...base,
+      kind: 'tool-end',
+      ...call,
+      text: unfenced(result),
+      failed: Boolean(field(result, 'error')),
+    };
   }
   if (event === 'AfterTool') return undefined;
   switch (text(payload, 'tool_name')) {
@@ -36,13 +42,16 @@ function read(payload: Payload): AgentEvent | undefined {
 
 /** Gemini puts tags around what a tool returned. */
 function unfenced(result: unknown): string {
-  return resultText(field(result, 'llmContent')).replace(/^<\/?untrusted_context>$\n?/gm, '').trimEnd();
+  return resultText(field(result, 'llmContent'))
+    .replace(/^<\/?untrusted_context>$\n?/gm, '')
+    .trimEnd();
 }
 
 function reply(decision: NonNullable<Decision>, payload: Payload): object {
   const hookEventName = payload.hook_event_name ?? 'BeforeTool';
   const words = 'deny' in decision ? decision.deny : decision.context;
-  if (hookEventName !== 'BeforeTool') return { hookSpecificOutput: { hookEventName, additionalContext: words } };
+  if (hookEventName !== 'BeforeTool')
+    return { hookSpecificOutput: { hookEventName, additionalContext: words } };
   // Before a tool, only a denial reaches the model.
   return 'deny' in decision ? { decision: 'deny', reason: words } : { systemMessage: words };
 }

@@ -22,6 +22,9 @@ async function runLauncher(agent: AgentName): Promise<ExitCode> {
   const repo = await findRepository({ cwd: process.cwd(), env: process.env }).catch(() => undefined);
   const layout = repo && stateLayout(repo.commonDir);
   const folder = layout && isInstalled(layout) ? layout.bin : packageFolders().launchers;
-  const { status } = spawnSync('/bin/sh', [path.join(folder, 'agent'), agent], { cwd: repo?.top, stdio: 'inherit' });
+  const { status } = spawnSync('/bin/sh', [path.join(folder, 'agent'), agent], {
+    cwd: repo?.top,
+    stdio: 'inherit',
+  });
   return (status ?? exitCodes.unavailable) as ExitCode;
 }

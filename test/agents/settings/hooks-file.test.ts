@@ -87,7 +87,11 @@ describe('a file of hooks', () => {
     const filler = fc.constantFrom('', ' ', '\n', ' /* note, ] */ ', ' // note, }\n');
     const list = fc.array(fc.jsonValue({ maxDepth: 2 }), { minLength: 1, maxLength: 3 });
     const settings = fc.record(
-      { other: fc.jsonValue({ maxDepth: 2 }), hooks: fc.record({ Pre: list, Post: list }, { requiredKeys: ['Post'] }), last: fc.nat() },
+      {
+        other: fc.jsonValue({ maxDepth: 2 }),
+        hooks: fc.record({ Pre: list, Post: list }, { requiredKeys: ['Post'] }),
+        last: fc.nat(),
+      },
       { requiredKeys: ['other'] },
     );
     const property = fc.property(settings, fc.infiniteStream(filler), (value, fillers) => {
@@ -107,7 +111,10 @@ describe("Codex's config", () => {
     'gets the server once, and comes back byte for byte: %j',
     (text) => {
       const added = codexServer.add(text);
-      expect(parseToml(added, '').mcp_servers['review-gate']).toMatchObject({ command: 'sh', tool_timeout_sec: 3600 });
+      expect(parseToml(added, '').mcp_servers['review-gate']).toMatchObject({
+        command: 'sh',
+        tool_timeout_sec: 3600,
+      });
       expect(codexServer.add(added)).toBe(added);
       expect(codexServer.remove(added)).toBe(text);
     },

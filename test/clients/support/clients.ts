@@ -52,7 +52,10 @@ const codex: Client = {
   },
   agent: 'codex exec --dangerously-bypass-hook-trust -s danger-full-access go',
   mcpCall: (server, tool, input) => ({ namespace: `mcp__${server}`, tool, input }),
-  writeCall: (file, content) => ({ tool: 'apply_patch', input: { raw: `*** Begin Patch\n*** Add File: ${file}\n+${content}*** End Patch` } }),
+  writeCall: (file, content) => ({
+    tool: 'apply_patch',
+    input: { raw: `*** Begin Patch\n*** Add File: ${file}\n+${content}*** End Patch` },
+  }),
 };
 
 const gemini: Client = {
