@@ -16,7 +16,10 @@ function gated(agents = '--agent none', config = {}) {
 
 /** Runs an entry as a host would, in the project's current folder. */
 function fire(project: Project, command: string, payload: object | string) {
-  const { status, stdout, stderr } = project.try(command, typeof payload === 'string' ? payload : JSON.stringify(payload));
+  const { status, stdout, stderr } = project.try(
+    command,
+    typeof payload === 'string' ? payload : JSON.stringify(payload),
+  );
   expect({ status, stderr }).toEqual({ status: 0, stderr: '' });
   return stdout ? JSON.parse(stdout) : undefined;
 }
@@ -30,7 +33,9 @@ test('the entries are as they were released, since Codex withdraws its trust on 
 test.each(agentNames)('the entry and the command for %s refuse a commit until it is reviewed', (agent) => {
   const project = gated();
   const replies = () =>
-    [hookCommands[agent], `review-gate hook ${agent}`].map((command) => fire(project, command, commitIn(project, agent)));
+    [hookCommands[agent], `review-gate hook ${agent}`].map((command) =>
+      fire(project, command, commitIn(project, agent)),
+    );
   expect(replies()).toEqual([denial(agent, refused), denial(agent, refused)]);
   project.review();
   expect(replies()).toEqual([undefined, undefined]);
@@ -38,8 +43,16 @@ test.each(agentNames)('the entry and the command for %s refuse a commit until it
 
 test.each([
   ['a subdirectory', 'true', 'src'],
-  ['a linked worktree', `git worktree add -q "../it's mine"; echo x >> "../it's mine/a.js"`, "../it's mine/src"],
-  ['a worktree linked by a relative path', 'git worktree add -q ../w; echo x >> ../w/a.js; echo "gitdir: ../repo/.git/worktrees/w" > ../w/.git', '../w'],
+  [
+    'a linked worktree',
+    `git worktree add -qb w "../it's mine"; echo x >> "../it's mine/a.js"`,
+    "../it's mine/src",
+  ],
+  [
+    'a worktree linked by a relative path',
+    'git worktree add -q ../w; echo x >> ../w/a.js; echo "gitdir: ../repo/.git/worktrees/w" > ../w/.git',
+    '../w',
+  ],
   ['a link to a subdirectory', 'ln -s repo/src ../link', '../link'],
 ])('an entry works from %s', (_, script, folder) => {
   const project = gated();
@@ -60,7 +73,11 @@ test("Claude Code's entry finds the project after the agent has left it", () => 
 test('entries are silent in a clone where init has not run, and about one', () => {
   const project = gated();
   project.run('git clone -q . ../mate');
-  const payload = shellCall('claude', project.path('../mate'), `git commit --no-verify -m ${'x'.repeat(200_000)}`);
+  const payload = shellCall(
+    'claude',
+    project.path('../mate'),
+    `git commit --no-verify -m ${'x'.repeat(200_000)}`,
+  );
   expect(fire(project, hookCommands.claude, payload)).toBeUndefined();
   project.cwd = project.path('../mate');
   for (const command of [...Object.values(hookCommands), 'review-gate hook claude']) {
@@ -70,7 +87,8 @@ test('entries are silent in a clone where init has not run, and about one', () =
 
 test('a payload that was cut short is denied if it concerns the gate', () => {
   const project = gated();
-  const cut = (command: string) => JSON.stringify(shellCall('claude', project.cwd, command)).replace(/","desc.*/, '');
+  const cut = (command: string) =>
+    JSON.stringify(shellCall('claude', project.cwd, command)).replace(/","desc.*/, '');
   const unreadable = denial('claude', expect.stringContaining('is not valid JSON'));
   expect(fire(project, hookCommands.claude, cut('git commit'))).toEqual(unreadable);
   expect(fire(project, hookCommands.claude, 'git commit')).toEqual(unreadable);
@@ -86,11 +104,20 @@ test('the plugin answers only where the settings do not', () => {
   expect(fire(project, pluginCommand, commitIn(project))).toEqual(denial('claude', refused));
 });
 
-test.each(['copilot', 'cursor'])("Claude Code's entry answers %s only if that has no entry of its own", (agent) => {
-  const project = gated('--agent claude');
-  const { transcript_path, ...claudeStyle } = commitIn(project);
-  const payload = agent === 'cursor' ? commitIn(project, agent) : { ...claudeStyle, timestamp: 'now' };
-  expect(fire(project, hookCommands.claude, payload)).toEqual(denial(agent, refused));
-  project.run(`review-gate init --yes --agent ${agent}`);
-  expect(fire(project, hookCommands.claude, payload)).toBeUndefined();
+test.each(['copilot', 'cursor'])(
+  "Claude Code's entry answers %s only if that has no entry of its own",
+  (agent) => {
+    const project = gated('--agent claude');
+    const { transcript_path, ...claudeStyle } = commitIn(project);
+    const payload = agent === 'cursor' ? commitIn(project, agent) : { ...claudeStyle, timestamp: 'now' };
+    expect(fire(project, hookCommands.claude, payload)).toEqual(denial(agent, refused));
+    project.run(`review-gate init --yes --agent ${agent}`);
+    expect(fire(project, hookCommands.claude, payload)).toBeUndefined();
+  },
+);
+
+test('an entry runs no launcher from above its own clone', () => {
+  const project = new Project({ gated: false });
+  project.write('../.git/review-gate/bin/agent', '#!/bin/sh\necho 1', 0o755);
+  expect(fire(project, hookCommands.codex, commitIn(project))).toBeUndefined();
 });

@@ -12,7 +12,7 @@ const notInstalled =
 
 const server = {
   command: 'sh',
-  args: ['-c', runInstalled('review-gate/bin/review-gate', ['mcp'], notInstalled)],
+  args: ['-c', runInstalled('review-gate/bin/review-gate', 'mcp', notInstalled)],
   // A large review goes in batches, each of which may take minutes.
   tool_timeout_sec: 3600,
   // Codex hands a server next to nothing of the environment, and a reviewer needs its login.

@@ -1,4 +1,4 @@
-import { hookScript, inPosixShell } from './entry.js';
+import { hookScript, inPosixShell, pluginScript } from './entry.js';
 
 /** The entry for each event, as it stands under `hooks` in a host's settings. */
 export type HookEntries = Record<string, object[]>;
@@ -17,7 +17,9 @@ export const hookCommands = {
 };
 
 /** For the plugin's hooks.json. These keep quiet where `init` has put the same into the settings. */
-export const claudePluginHooks = claudeHooksFor(hookScript('claude', 'plugin'));
+export const claudePluginHooks = claudeHooksFor(
+  `[ -e "$CLAUDE_PROJECT_DIR/.git" ] && cd "$CLAUDE_PROJECT_DIR"; ${pluginScript}`,
+);
 
 export const claudeHooks = claudeHooksFor(hookCommands.claude);
 

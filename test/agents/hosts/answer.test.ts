@@ -20,7 +20,9 @@ test('denies a command whose check fails, and only reports any other failure', a
   vi.mocked(decide).mockRejectedValue(new Error('No luck.'));
   const failure = 'review-gate: unavailable: No luck.\n';
   expect(await answer(commit, call)).toEqual(denial('gemini', failure + notRun));
-  expect(await answer(JSON.stringify(sessionStart('gemini', '/repo')), { ...call, isGuarded: false })).toEqual({
+  expect(
+    await answer(JSON.stringify(sessionStart('gemini', '/repo')), { ...call, isGuarded: false }),
+  ).toEqual({
     hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext: failure },
   });
 });

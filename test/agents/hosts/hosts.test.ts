@@ -13,7 +13,11 @@ describe.each(agentNames)('%s', (agent) => {
 
   test('reads a command, a write and a start', () => {
     expect(host.read(commit)).toEqual({ ...base, kind: 'shell', shell: 'posix', command: 'git commit' });
-    expect(host.read(writeCall(agent, cwd, 'src/../a.js'))).toEqual({ ...base, kind: 'write', paths: ['/repo/a.js'] });
+    expect(host.read(writeCall(agent, cwd, 'src/../a.js'))).toEqual({
+      ...base,
+      kind: 'write',
+      paths: ['/repo/a.js'],
+    });
     expect(host.read(sessionStart(agent, cwd))).toEqual({ ...base, kind: 'session-start' });
   });
 
@@ -24,12 +28,19 @@ describe.each(agentNames)('%s', (agent) => {
 
   test('denies in its own words, and grants nothing with advice', () => {
     expect(host.reply({ deny: 'No.' }, commit)).toEqual(denial(agent, 'No.'));
-    expect(JSON.stringify(host.reply({ context: 'Note.' }, commit) ?? {})).not.toMatch(/permission|decision|deny/i);
+    expect(JSON.stringify(host.reply({ context: 'Note.' }, commit) ?? {})).not.toMatch(
+      /permission|decision|deny/i,
+    );
   });
 
   test('makes of any damaged payload a whole event, nothing, or a clear error', () => {
     const mcp = { tool_name: 'mcp__a__b', mcp_context: { server_name: 'a', tool_name: 'b' } };
-    const seeds = [commit, writeCall(agent, cwd, 'a'), { ...commit, ...mcp, hook_event_name: 'PostToolUse' }, { ...commit, ...mcp, hook_event_name: 'AfterTool' }];
+    const seeds = [
+      commit,
+      writeCall(agent, cwd, 'a'),
+      { ...commit, ...mcp, hook_event_name: 'PostToolUse' },
+      { ...commit, ...mcp, hook_event_name: 'AfterTool' },
+    ];
     const keys = [...new Set(seeds.flatMap(Object.keys)), 'tool_response'];
     const damage = fc.dictionary(fc.constantFrom(...keys), fc.jsonValue({ maxDepth: 2 }), { maxKeys: 2 });
     const property = fc.property(fc.constantFrom(...seeds), damage, (seed, changes) => {
@@ -39,14 +50,16 @@ describe.each(agentNames)('%s', (agent) => {
       } catch (error) {
         expect(error.message).toMatch(/^The agent's message to the hook /);
       }
-      if (event) expect(event).toMatchObject({ cwd: expect.stringMatching(/^\//), sessionId: expect.any(String) });
+      if (event)
+        expect(event).toMatchObject({ cwd: expect.stringMatching(/^\//), sessionId: expect.any(String) });
       if (event?.kind === 'shell') expect(event.command).toBeTypeOf('string');
     });
     fc.assert(property, { seed: 1, numRuns: 500 });
   });
 });
 
-const patch = '*** Begin Patch\n*** Update File: a\r\n*** Move to: b c\n+*** Add File: no\n*** Delete File: /d\n';
+const patch =
+  '*** Begin Patch\n*** Update File: a\r\n*** Move to: b c\n+*** Add File: no\n*** Delete File: /d\n';
 const patched = { paths: ['/repo/a', '/repo/b c', '/d'] };
 
 test.each([
@@ -80,9 +93,20 @@ test.each([
 });
 
 test('a subagent is sent back once, and never twice', () => {
-  const stop = { hook_event_name: 'SubagentStop', agent_type: 'r', agent_id: '1', last_assistant_message: 'Hi' };
+  const stop = {
+    hook_event_name: 'SubagentStop',
+    agent_type: 'r',
+    agent_id: '1',
+    last_assistant_message: 'Hi',
+  };
   const again = { ...stop, stop_hook_active: true };
-  expect(hosts.claude.read(again)).toMatchObject({ kind: 'subagent-end', type: 'r', id: '1', text: 'Hi', isRetry: true });
+  expect(hosts.claude.read(again)).toMatchObject({
+    kind: 'subagent-end',
+    type: 'r',
+    id: '1',
+    text: 'Hi',
+    isRetry: true,
+  });
   expect(hosts.claude.reply({ deny: 'Again.' }, stop)).toEqual({ decision: 'block', reason: 'Again.' });
   expect(hosts.claude.reply({ deny: 'Again.' }, again)).toEqual({ systemMessage: 'Again.' });
 });

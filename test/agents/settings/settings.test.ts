@@ -1,6 +1,11 @@
 import { expect, test } from 'vitest';
 import { agentNames } from '../../../src/agents/event.js';
-import { checkAgents, detectAgents, installAgent, uninstallAgents } from '../../../src/agents/settings/index.js';
+import {
+  checkAgents,
+  detectAgents,
+  installAgent,
+  uninstallAgents,
+} from '../../../src/agents/settings/index.js';
 import { withSession } from '../../../src/check/session.js';
 import { Project } from '../../support/project.js';
 
@@ -13,7 +18,8 @@ class Agents extends Project {
   add = (name) => withSession(this, (session) => installAgent(session, name));
   remove = () => withSession(this, uninstallAgents);
   check = async () => JSON.parse(this.mask(JSON.stringify(await withSession(this, checkAgents))));
-  listing = () => this.run('find . -name .git -prune -o -print | sort; cat "$(git rev-parse --git-path info/exclude)"');
+  listing = () =>
+    this.run('find . -name .git -prune -o -print | sort; cat "$(git rev-parse --git-path info/exclude)"');
 }
 
 test('finds the agent that calls, those on PATH, those with files here, and those set up before', async () => {
@@ -33,11 +39,31 @@ test("sets up every agent in every worktree out of git's sight, and leaves no tr
   const before = project.listing();
   const lines = [];
   for (const name of agentNames) lines.push(...(await project.add(name)));
-  expect(lines.join('\n')).toMatchInlineSnapshot();
+  expect(lines.join('\n')).toMatchInlineSnapshot(`
+    "Claude Code: set up in .claude/settings.local.json.
+    Codex: set up in .codex/hooks.json and .codex/config.toml.
+      Start Codex here, trust the project, then trust the hooks with /hooks. Until then it skips them.
+      Codex may call the \`review\` tool of the MCP server without asking.
+    Gemini CLI: set up in .gemini/settings.json.
+      Start Gemini at the top of the worktree, and trust the folder. Elsewhere it loads no hooks.
+    Copilot CLI: set up in .github/hooks/review-gate.json.
+      Start Copilot here, and have it remember that you trust the folder. Until then it skips the hooks.
+    OpenCode: set up in .opencode/plugins/review-gate.js.
+    Cursor: set up in .cursor/hooks.json.
+      Trust the workspace in Cursor. These hooks follow its documentation, and are untested."
+  `);
   expect(project.read(`../linked/${geminiFile}`)).toBe(project.read(geminiFile));
   expect(project.run('git status --porcelain; git -C ../linked status --porcelain')).toBe('');
 
-  expect((await project.remove()).join('\n')).toMatchInlineSnapshot();
+  expect((await project.remove()).join('\n')).toMatchInlineSnapshot(`
+    "Claude Code: removed from .claude/settings.local.json.
+    Codex: removed from .codex/hooks.json.
+    Codex: removed from .codex/config.toml.
+    Gemini CLI: removed from .gemini/settings.json.
+    Copilot CLI: removed from .github/hooks/review-gate.json.
+    OpenCode: removed from .opencode/plugins/review-gate.js.
+    Cursor: removed from .cursor/hooks.json."
+  `);
   expect(project.listing()).toBe(before);
   expect(project.exists('../linked/.gemini')).toBe(false);
   expect(await project.check()).toEqual([]);
@@ -95,15 +121,55 @@ test("writes nothing if one of an agent's files is broken", async () => {
 test("every agent's entry answers when it is tried, and Codex's waits for trust", async () => {
   const project = new Agents();
   for (const name of agentNames) await project.add(name);
-  expect(await project.check()).toMatchInlineSnapshot();
+  expect(await project.check()).toMatchInlineSnapshot(`
+    [
+      {
+        "detail": "the hook in .claude/settings.local.json answers",
+        "name": "Claude Code",
+        "ok": true,
+      },
+      {
+        "detail": "Codex has not been told to trust the hooks, and skips them",
+        "fix": "Start Codex here, trust the project, then trust the hooks with /hooks.",
+        "name": "Codex",
+        "ok": false,
+      },
+      {
+        "detail": "the hook in .gemini/settings.json answers",
+        "name": "Gemini CLI",
+        "ok": true,
+      },
+      {
+        "detail": "the hook in .github/hooks/review-gate.json answers",
+        "name": "Copilot CLI",
+        "ok": true,
+      },
+      {
+        "detail": "the hook in .opencode/plugins/review-gate.js answers",
+        "name": "OpenCode",
+        "ok": true,
+      },
+      {
+        "detail": "the hook in .cursor/hooks.json answers",
+        "name": "Cursor",
+        "ok": true,
+      },
+    ]
+  `);
 });
 
 test.each([
   [`rm ${claudeFile}`, `${claudeFile} lacks the gate's entries`],
   [`echo } >> ${claudeFile}`, expect.stringMatching(/is not valid JSON on line \d+$/)],
-  [`echo // note >> ${claudeFile}`, `<root>/repo/${claudeFile} is not plain JSON, so the agent may ignore it`],
+  [
+    `echo // note >> ${claudeFile}`,
+    `<root>/repo/${claudeFile} is not plain JSON, so the agent may ignore it`,
+  ],
   ['rm .git/review-gate/dist/agents.cjs', 'the hook gives no answer when it is tried'],
-  [`echo '{"disableAllHooks":true}' > .claude/settings.json`, '<root>/repo/.claude/settings.json switches all hooks off'],
+  [
+    `echo '{"disableAllHooks":true}' > .claude/settings.json`,
+    '<root>/repo/.claude/settings.json switches all hooks off',
+  ],
   [
     `sed -i.old 's/"PreToolUse": ./&{"hooks":[{"type":"command"}]},/' ${claudeFile}`,
     `<root>/repo/${claudeFile} has a PreToolUse hook with no type or no command, so none of its hooks run`,
@@ -112,5 +178,7 @@ test.each([
   const project = new Agents();
   await project.add('claude');
   project.run(damage);
-  expect(await project.check()).toEqual([{ name: 'Claude Code', ok: false, detail, fix: expect.any(String) }]);
+  expect(await project.check()).toEqual([
+    { name: 'Claude Code', ok: false, detail, fix: expect.any(String) },
+  ]);
 });
