@@ -1,8 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { clients } from './support/clients.js';
-import { clientNames, setUpGated, times } from './support/gated.js';
-
-const refusal = 'review-gate: commit refused';
+import { briefing, clientNames, refusal, setUpGated, times } from './support/gated.js';
 
 describe.each(clientNames)('%s, set up by init', (name) => {
   test('is briefed, is refused, gets a review, and commits', async () => {
@@ -15,7 +13,7 @@ describe.each(clientNames)('%s, set up by init', (name) => {
       { shell: 'git commit -am reviewed' },
     ]);
 
-    expect(times(model.requests[0], 'review-gate refuses a commit or push here')).toBe(1);
+    expect(times(model.requests[0], briefing)).toBe(1);
     expect(times(refused, refusal)).toBe(1);
     expect(project.exists('../ran'), "the agent's hook refuses, before git's").toBe(false);
     expect(project.takePrompts()).toHaveLength(1);

@@ -1,5 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { pass, reviewers, setUpReviewer } from './support/reviewing.js';
+import { Project } from '../support/project.js';
+import { setUpClient, tryAsync } from './support/clients.js';
+import { answerOf, pass, reviewers, setUpReviewer } from './support/reviewing.js';
 import { usage } from './support/wire-formats.js';
 
 const unavailable = (text: string | RegExp) => ({
@@ -8,12 +10,19 @@ const unavailable = (text: string | RegExp) => ({
 });
 
 describe.each(reviewers)('%s', (name) => {
-  test('passes, and reports its tokens', async () => {
-    const { model, ask, answer } = await setUpReviewer(name);
-    model.script(answer(pass));
-    const reply = await ask('Review this.', { model: 'chosen-model' });
-    expect(reply).toEqual({ answer: pass, tokens: usage });
+  test('passes a change through `review-gate review`, which reports its tokens', async () => {
+    const project = new Project({ config: { reviewer: { use: name, model: 'chosen-model' } } });
+    const model = await setUpClient(project, name);
+    model.script(answerOf(name, pass));
+    project.edit('a.js', 'a line to review');
+    project.refuses('git commit -am x');
+
+    expect(await tryAsync(project, 'review-gate review')).toMatchObject({ status: 0 });
+
+    project.allows('git commit -am x');
+    expect(JSON.parse(project.run('review-gate log --json'))).toMatchObject([{ tokens: usage }]);
     expect(model.paths[0] + model.requests[0]).toContain('chosen-model');
+    expect(model.received).toContain('+a line to review');
     expect(model.received).toContain('blocker');
   });
 

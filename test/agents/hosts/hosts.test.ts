@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { agentNames } from '../../../src/agents/event.js';
+import { type AgentEvent, agentNames } from '../../../src/agents/event.js';
 import { hosts } from '../../../src/agents/hosts/index.js';
 import { beforeTool, denial, sessionStart, shellCall, writeCall } from '../payloads.js';
 
@@ -44,7 +44,7 @@ describe.each(agentNames)('%s', (agent) => {
     const keys = [...new Set(seeds.flatMap(Object.keys)), 'tool_response'];
     const damage = fc.dictionary(fc.constantFrom(...keys), fc.jsonValue({ maxDepth: 2 }), { maxKeys: 2 });
     const property = fc.property(fc.constantFrom(...seeds), damage, (seed, changes) => {
-      let event;
+      let event: AgentEvent | undefined;
       try {
         event = host.read({ ...seed, ...changes });
       } catch (error) {

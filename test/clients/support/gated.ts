@@ -6,6 +6,9 @@ export type ClientName = keyof typeof clients;
 
 export const clientNames = Object.keys(clients) as ClientName[];
 
+export const briefing = 'review-gate refuses a commit or push here';
+export const refusal = 'review-gate: commit refused';
+
 /** A project with an unreviewed edit, and a real client that `init` alone has found and set up. */
 export async function setUpGated(name: ClientName, { settings = {}, init = '', config = {} } = {}) {
   const project = new Project({ gated: false, config });

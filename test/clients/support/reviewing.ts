@@ -25,10 +25,10 @@ export async function setUpReviewer(name: Name, settings = (_: Sandbox) => ({}))
     return { answer: parseAnswer(text), tokens };
   }
 
-  /** The turn in which this reviewer's model gives its answer. */
-  function answer(value: object): Message {
-    return name === 'claude' ? { tool: 'StructuredOutput', input: value } : { text: JSON.stringify(value) };
-  }
+  return { sandbox, model, ask, answer: (value: object) => answerOf(name, value) };
+}
 
-  return { sandbox, model, ask, answer };
+/** The turn in which a reviewer's model gives its answer. */
+export function answerOf(name: Name, value: object): Message {
+  return name === 'claude' ? { tool: 'StructuredOutput', input: value } : { text: JSON.stringify(value) };
 }
