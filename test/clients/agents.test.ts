@@ -41,9 +41,9 @@ describe.each(clientNames)('%s, set up by init', (name) => {
   test('cannot switch the gate off with its file tool', async () => {
     const { project, drive } = await setUpGated(name);
     const write = (file: string) => clients[name].writeCall(project.path(file), 'text\n');
-    const [, refused] = await drive([write('new.txt'), write('.git/review-gate/off')]);
+    const [, refused] = await drive([write('new.txt'), write('.claude/settings.json')]);
     expect(project.exists('new.txt')).toBe(true);
-    expect(project.exists('.git/review-gate/off')).toBe(false);
+    expect(project.exists('.claude/settings.json')).toBe(false);
     expect(times(refused, 'review-gate: denied')).toBeGreaterThan(0);
   });
 

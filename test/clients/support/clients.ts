@@ -44,6 +44,8 @@ const codex: Client = {
       model_provider: 'mock',
       model_providers: { mock },
       analytics: { enabled: false },
+      // A login shell would replace the sandbox's PATH with the machine's.
+      allow_login_shell: false,
       projects: { [sandbox.cwd]: { trust_level: 'trusted' } },
       sandbox_workspace_write: { exclude_slash_tmp: true },
       ...settings,
