@@ -27,7 +27,9 @@ function fire(project: Project, command: string, payload: object | string) {
 const commitIn = (project: Project, agent = 'claude') => shellCall(agent, project.cwd, 'git commit -am x');
 
 test('the entries are as they were released, since Codex withdraws its trust on any change', () => {
-  expect(hookCommands.codex).toMatchInlineSnapshot();
+  expect(hookCommands.codex).toMatchInlineSnapshot(
+    `"sh -c 'until [ -e .git ] || [ . -ef .. ] || ! cd -P ..; do :; done; gate_dir=.git; [ -f .git ] && read -r _ gate_dir <.git; [ -f "$gate_dir/commondir" ] && gate_dir=$gate_dir/../..; [ -f "$gate_dir/review-gate/bin/agent" ] || exec cat >/dev/null; exec "$gate_dir/review-gate/bin/agent" codex'"`,
+  );
 });
 
 test.each(agentNames)('the entry and the command for %s refuse a commit until it is reviewed', (agent) => {
