@@ -1,4 +1,4 @@
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
+import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import * as v from 'valibot';
 import { type GateError, usageError } from '../errors.js';
 import { policyFile } from '../gate/policy.js';
@@ -22,9 +22,12 @@ export function parseConfig(content: Buffer, where = ''): ParsedConfig {
   const text = new TextDecoder().decode(content);
   if (isTooDeep(text)) return broken('is nested too deeply');
   const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true });
+  const tree = parseTree(text, errors, { allowTrailingComma: true });
   if (errors[0]) return broken(`is not valid JSON: ${describeSyntax(errors[0], text)}`);
+  const repeated = tree && repeatedKey(tree);
+  if (repeated !== undefined) return broken(`has the key ${JSON.stringify(repeated)} twice`);
 
+  const value: unknown = tree && getNodeValue(tree);
   const result = v.safeParse(configSchema, value, { abortEarly: true });
   if (!result.success) return broken(describeIssue(result.issues[0]));
   // To the validator, a list is an object that happens to have no keys.
@@ -47,6 +50,15 @@ export function defaultConfig(): Config {
 /** The parser recurses. No real config has this many brackets, nested or not. */
 function isTooDeep(text: string): boolean {
   return (text.match(/[[{]/g)?.length ?? 0) > 2000;
+}
+
+/** A person who approves the file may read the first, and the last would win. */
+function repeatedKey({ type, children = [] }: Node): string | undefined {
+  const keys = type === 'object' ? children.map((property): string => property.children?.[0]?.value) : [];
+  return (
+    keys.find((key, index) => keys.indexOf(key) < index) ??
+    children.map(repeatedKey).find((key) => key !== undefined)
+  );
 }
 
 function describeSyntax({ error, offset }: ParseError, text: string): string {

@@ -1,0 +1,57 @@
+import { expect, test } from 'vitest';
+import { isExempt } from '../../src/gate/exempt.js';
+import { change, rules } from './build.js';
+
+const exempts = (path: string, overrides = {}) =>
+  isExempt(change('a', 'b', path), { ...rules, ...overrides });
+
+test.each([
+  'README.md',
+  'docs/deep/é.md',
+  'two\nlines.md',
+  'myagents.md',
+  'agents.md.d/x.md',
+  'subcommands/x.md',
+  'v1.2/x.md',
+  'agents-guide.md',
+  'agents.d/x.md',
+])('%j is exempt by default', (path) => expect(exempts(path)).toBe(true));
+
+test.each([
+  ...['a.js', 'a.md.js', 'a.mdx', 'AGENTS.md', 'x/CLAUDE.md', 'CLAUDE.local.md', 'gemini.md', 'x/SKILL.md'],
+  ...[
+    '.github/x.md',
+    'a/.cursor/rules/x.md',
+    'skills/x.md',
+    'a/commands/x.md',
+    'agents/x.md',
+    'prompts/x.md',
+    'Plugins/a/x.md',
+  ],
+])('%j is not', (path) => expect(exempts(path)).toBe(false));
+
+test.each([
+  ['absent', 'b', true],
+  ['a', 'absent', true],
+  ['a', '100755:a', false],
+  ['100755:a', 'a', false],
+  ['absent', '120000:a', false],
+  ['absent', '160000:a', false],
+])('Markdown that goes from %s to %s: %s', (before, after, exempt) => {
+  expect(isExempt(change(before, after, 'x.md'), rules)).toBe(exempt);
+});
+
+test.each([
+  ['docs/.hidden/x.js', true],
+  ['docs/two\nlines', true],
+  ['docs/site/build.js', false],
+  ['other.js', false],
+  ['README.md', false],
+  ['wow!.txt', true],
+])('with globs of its own, %j: %s', (path, exempt) => {
+  expect(exempts(path, { exempt: ['docs/**', '!docs/site/**', 'wow!.txt'] })).toBe(exempt);
+});
+
+test.each(['.review-gate.json', 'REVIEW.md', '.git/plan/plan.md'])('no glob exempts %s', (path) => {
+  expect(exempts(path, { exempt: ['**'], named: ['REVIEW.md'] })).toBe(false);
+});
