@@ -52,7 +52,7 @@ async function setupWarnings(session: Session): Promise<string[]> {
   const dead = await deadHooks(session);
   return dead.length === 0
     ? []
-    : [`The gate is not live: git does not run its ${dead.join(', ')}. Repair it: ${command} init`];
+    : [`The gate is not live: git does not run its ${dead.join(', ')}. Find out why: ${command} doctor`];
 }
 
 function policyWarnings(session: Session, { footing }: Assessment): string[] {
