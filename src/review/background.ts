@@ -11,9 +11,7 @@ import { openEntriesConcerning } from '../ledger/concerning.js';
 import { locateLedger } from '../ledger/locate.js';
 import { readLedger } from '../ledger/operations.js';
 import { type LedgerContent, parseLedger } from '../ledger/read/parse.js';
-import { writeError } from '../process.js';
 import { checklistToInject } from '../task/inject.js';
-import { printable } from '../text/printable.js';
 import type { Consultation } from './consult.js';
 import type { Brief } from './prompt.js';
 
@@ -25,7 +23,7 @@ const longestSettled = 500;
 export async function gatherBackground(
   session: Session,
   { footing, scope }: Assessment,
-  warn: (warning: string) => void = (warning) => writeError(`review-gate: ${printable(warning)}\n`),
+  warn: (warning: string) => void,
 ): Promise<Consultation['background']> {
   const { blockOn, ledger: ledgerFile } = footing.policy.config;
   const instructions = await readInstructions(session.git, footing);

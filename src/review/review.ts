@@ -4,8 +4,9 @@ import { type Item, needsReviewer } from '../check/item.js';
 import { isOutOfRounds } from '../check/rounds.js';
 import { type Session, withSession } from '../check/session.js';
 import { currentFooting } from '../check/work.js';
-import { GateError, toGateError, unavailableError, usageError } from '../errors.js';
+import { GateError, toGateError, usageError } from '../errors.js';
 import { supportedGitVersion } from '../git/version.js';
+import { describeNext } from '../messages/lists.js';
 import { commandFor } from '../messages/next-step.js';
 import type { StatusReport } from '../messages/status-report.js';
 import { gatherBackground } from './background.js';
@@ -15,23 +16,18 @@ import type { Exhibit } from './exhibit.js';
 import { runFormatter } from './format.js';
 import { prepareExhibits } from './prepare.js';
 import { pruneIfDue } from './prune.js';
-import { chooseReviewer } from './reviewers/index.js';
+import { requireReviewer } from './reviewers/index.js';
 
 export type ReviewRequest = ReviewOptions & Pick<Consultation, 'dispute' | 'onProgress' | 'signal'>;
 
 /** Shows the reviewer what is not covered, and returns what `status` then says. Nothing new means no call. */
 export async function review(request: ReviewRequest = {}): Promise<StatusReport> {
+  const warnings: string[] = [];
   await withSession({ ...request, network: true }, async (session) => {
     configOnDisk(session.repo);
-    await supportedGitVersion(session.git.place);
     // The programs to run come from HEAD's policy. A commit under review may be a stranger's.
-    const footing = await currentFooting(session);
-    const { format, reviewer: setting } = footing.policy.config;
-    const look = (): Promise<Assessment> =>
-      assess(session, { scope: request.scope, paths: request.paths, thorough: true });
-    let assessment = await look();
-    if (format && (await runFormatter(session, assessment, assessment.items.filter(needsReviewer), format)))
-      assessment = await look();
+    const [{ policy }] = await Promise.all([currentFooting(session), supportedGitVersion(session.git.place)]);
+    const assessment = await assessFormatted(session, request, policy.config.format);
     if (isOutOfRounds(session.records, assessment.items, assessment.footing.policy.config)) return;
 
     const exhibits = await chooseExhibits(session, assessment, request.dispute?.id);
@@ -41,24 +37,35 @@ export async function review(request: ReviewRequest = {}): Promise<StatusReport>
     const bystanders = assessment.items.filter(
       (item) => !shown.has(item) && item.verdict.findings.length > 0,
     );
+    const background = await gatherBackground(session, assessment, (warning) => warnings.push(warning));
     try {
-      const reviewer = chooseReviewer(setting, session.env);
-      if (!reviewer)
-        throw unavailableError(
-          'No reviewer is installed.',
-          'Install Codex, Claude Code or Gemini CLI, or set "reviewer" in .review-gate.json.',
-        );
-      const background = await gatherBackground(session, assessment);
+      const reviewer = requireReviewer(policy.config.reviewer, session.env);
       await consult(session, assessment, { ...request, reviewer, exhibits, bystanders, background });
     } catch (error) {
-      const { kind, message, remedy } = toGateError(error);
-      const offer = `Or a person reads the diff and approves it, in a terminal:\n  ${commandFor(session, 'approve', assessment)}`;
-      throw new GateError(kind, message, `${remedy ?? 'Try again.'}\n${offer}`);
+      const { kind, message, remedy = 'Try again.' } = toGateError(error);
+      const offer = describeNext(
+        'Or a person reads the diff and approves it, in a terminal',
+        commandFor(session, 'approve', assessment),
+      );
+      throw new GateError(kind, message, `${remedy}\n${offer}`);
     }
   });
   const report = await conclude(request);
   await pruneIfDue(request);
-  return report;
+  return { ...report, warnings: [...warnings, ...report.warnings] };
+}
+
+/** The formatter goes first, so that the bytes which are reviewed are final. */
+async function assessFormatted(
+  session: Session,
+  { scope, paths }: ReviewRequest,
+  format: string[] | undefined,
+): Promise<Assessment> {
+  const options = { scope, paths, thorough: true };
+  const assessment = await assess(session, options);
+  const hasRun =
+    format && (await runFormatter(session, assessment, assessment.items.filter(needsReviewer), format));
+  return hasRun ? assess(session, options) : assessment;
 }
 
 async function chooseExhibits(

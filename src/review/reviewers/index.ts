@@ -1,4 +1,5 @@
 import { callingAgent } from '../../agents/calling-agent.js';
+import { unavailableError } from '../../errors.js';
 import { claude } from './claude.js';
 import { codex } from './codex.js';
 import { type CommandSetting, commandReviewer } from './command.js';
@@ -24,6 +25,15 @@ export function chooseReviewer(
   if (typeof setting === 'string') return vendorReviewer(clis[setting], {}, env);
   if ('command' in setting) return commandReviewer(setting, env);
   return vendorReviewer(clis[setting.use], setting, env);
+}
+
+export function requireReviewer(setting: ReviewerSetting | undefined, env: NodeJS.ProcessEnv): Reviewer {
+  const reviewer = chooseReviewer(setting, env);
+  if (reviewer) return reviewer;
+  throw unavailableError(
+    'No reviewer is installed.',
+    'Install Codex, Claude Code or Gemini CLI, or set "reviewer" in .review-gate.json.',
+  );
 }
 
 function secondOpinion(env: NodeJS.ProcessEnv): Reviewer | undefined {
