@@ -52,7 +52,7 @@ export interface ReportedFile {
 }
 
 /** `overridden`: a person approved over it. `outdated`: it was about a version that is gone. */
-export type FindingStatus = 'open' | 'overridden' | 'deferred' | 'dismissed' | 'resolved' | 'outdated';
+type FindingStatus = 'open' | 'overridden' | 'deferred' | 'dismissed' | 'resolved' | 'outdated';
 
 export interface ReportedFinding extends FindingReport {
   status: FindingStatus;

@@ -8,9 +8,6 @@ import type { TaskRepository } from './repository.js';
 export const taskFilePath = '.claude/pipeline-tasks.md';
 const asideFolder = '.claude/pipeline-tasks.stale';
 
-/** The lines that an uninstaller finds in `info/exclude`. */
-export const taskPathsExcludedFromGit: readonly string[] = [taskFilePath, asideFolder];
-
 export const maxTaskFileKiB = 256;
 
 /** `unreadable` completes the sentence "The file is malformed: …". */

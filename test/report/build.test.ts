@@ -126,9 +126,11 @@ test('no secret enters a report, whether approved, renamed, removed or quoted', 
   const project = new ReportProject();
   const key = `-----BEGIN PRIVATE KEY-----\n${'SECRET'.repeat(8)}\n`;
   project.write('old.js', key);
-  project.run('echo OLD=SECRET > prod.env');
+  project.run('echo OLD=SECRET > prod.env; seq 100 110 >> prod.env');
   project.smuggle();
-  project.run('git push -q --no-verify origin HEAD:main; mv prod.env notes.txt; echo gone > old.js');
+  project.run(
+    'git push -q --no-verify origin HEAD:main; mv prod.env notes.txt; echo >> notes.txt; echo gone > old.js',
+  );
   project.write('key.md', key);
   project.run('echo A=SECRET > .env; echo B=SECRET > .env.local; git add .env');
   project.asPerson('review-gate approve .env notes.txt prod.env');
