@@ -11,7 +11,7 @@ function writer({ root, file, options }, body: string) {
   const outfile = path.join(root, 'writer.mjs');
   const contents = `
     import fs from 'node:fs';
-    import { appendEntry, markDone } from '../../../src/ledger/index.js';
+    import { appendEntry, markDone } from '../../../src/ledger/operations.js';
     const [file, options, sample] = ${JSON.stringify([file, options, sample])};
     const argument = process.argv[2];
     ${body}`;
