@@ -1,19 +1,18 @@
 import { debtAt } from '../check/push.js';
 import type { Session } from '../check/session.js';
 import { unavailableError, usageError } from '../errors.js';
+import type { Git } from '../git/git.js';
 import { ownCommand } from '../messages/own-command.js';
 import { describeRefusal } from '../messages/refusal.js';
 import { readBaseline } from '../state/installation.js';
 import { type HookOutcome, pass, refuse } from './outcome.js';
+import { receiptDemand } from './receipt-demand.js';
 
 export interface PushedRef {
   /** Its name on the remote. */
   ref: string;
   commit: string;
 }
-
-// These hold remarks about commits, and no work.
-const unjudged = /^refs\/(notes|review-gate)\//;
 
 /** What git tells the hook. */
 export interface Push {
@@ -23,28 +22,31 @@ export interface Push {
   input: string;
 }
 
-/** Refuses debt. */
-export async function prePush(session: Session, { input }: Push): Promise<HookOutcome> {
-  const { git, trust, layout } = session;
-  const pushed: PushedRef[] = [];
-  for (const line of input.split('\n').filter(Boolean)) {
-    const [, local = '', ref = '', remote = ''] =
-      / ([0-9a-f]{40,64}) (\S+) ([0-9a-f]{40,64})$/.exec(line) ?? [];
-    if (!ref) throw unavailableError(`git gave pre-push a line that cannot be read: ${line}`);
-    if (unjudged.test(ref) || /^0+$/.test(local)) continue;
-    const { oid, type } = await git.read(`${local}^{}`);
-    if (type === 'commit') pushed.push({ ref, commit: oid });
-    // A push to a URL has no remote-tracking branch to say what is there already.
-    const there = /^0+$/.test(remote) ? undefined : await git.info(`${remote}^{}`);
-    if (there?.type === 'commit') trust.add([there.oid]);
-  }
-  if (pushed.length > 0 && !readBaseline(layout)) {
+/** Refuses debt, and publishes a receipt for what it lets pass, where the project asks for one. */
+export async function prePush(session: Session, push: Push): Promise<HookOutcome> {
+  const { pushed, replaced } = await readUpdates(session.git, push.input);
+  if (pushed.length === 0) return pass;
+  // A push to a URL has no remote-tracking branch to say what is there already.
+  session.trust.add(replaced);
+  if (!readBaseline(session.layout)) {
     throw usageError(
       'The push cannot be judged, because this clone has no baseline.',
       `Run: ${ownCommand(session)} init`,
     );
   }
-  return judgePush(session, pushed);
+  const outcome = await judgePush(session, pushed);
+  if (outcome.refused) return outcome;
+
+  const { remote = '', url = remote } = push;
+  const demand = await receiptDemand(
+    session,
+    remote,
+    pushed.map(({ commit }) => commit),
+  );
+  if (!demand) return outcome;
+  const { publishForPush } = await import('../receipts/publish/on-push.js');
+  const warning = await publishForPush(session, { remote, url, pushed, replaced }, demand);
+  return warning ? { ...outcome, message: (outcome.message ?? '') + warning } : outcome;
 }
 
 export async function judgePush(session: Session, pushed: PushedRef[]): Promise<HookOutcome> {
@@ -61,4 +63,26 @@ export async function judgePush(session: Session, pushed: PushedRef[]): Promise<
     if (outcome.refused) break;
   }
   return outcome;
+}
+
+/** Notes and receipts are remarks about commits. */
+export function holdsNoWork(ref: string): boolean {
+  return /^refs\/(notes|review-gate)\//.test(ref);
+}
+
+/** The commits that are pushed, and those that the remote says they replace. */
+async function readUpdates(git: Git, input: string): Promise<{ pushed: PushedRef[]; replaced: string[] }> {
+  const pushed: PushedRef[] = [];
+  const replaced: string[] = [];
+  for (const line of input.split('\n').filter(Boolean)) {
+    const [, local = '', ref = '', remote = ''] =
+      / ([0-9a-f]{40,64}) (\S+) ([0-9a-f]{40,64})$/.exec(line) ?? [];
+    if (!ref) throw unavailableError(`git gave pre-push a line that cannot be read: ${line}`);
+    if (holdsNoWork(ref) || /^0+$/.test(local)) continue;
+    const { oid, type } = await git.read(`${local}^{}`);
+    if (type === 'commit') pushed.push({ ref, commit: oid });
+    const there = /^0+$/.test(remote) ? undefined : await git.info(`${remote}^{}`);
+    if (there?.type === 'commit') replaced.push(there.oid);
+  }
+  return { pushed, replaced };
 }

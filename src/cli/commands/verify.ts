@@ -1,3 +1,92 @@
-import type { AddCommands } from '../program.js';
+import fs from 'node:fs';
+import { Option } from 'commander';
+import { type ExitCode, exitCodes, toGateError } from '../../errors.js';
+import { describeFinding, paragraphs } from '../../messages/lists.js';
+import { writeError, writeResult } from '../../process.js';
+import { type AttestRequest, attest } from '../../receipts/attest.js';
+import { preReceive } from '../../receipts/pre-receive.js';
+import { annotations, jobSummary } from '../../receipts/verify/github.js';
+import { describeVerification, type Verification } from '../../receipts/verify/report.js';
+import { verify } from '../../receipts/verify/verify.js';
+import { approve } from '../../review/approve.js';
+import { review } from '../../review/review.js';
+import { type JsonFlag, withJson } from '../options.js';
+import { paint, printJson } from '../output.js';
+import { type AddCommands, hookCommand } from '../program.js';
+import { withProgress } from '../progress.js';
+import { confirm } from './review.js';
 
-export const addVerifyCommands: AddCommands = () => {};
+interface OutputFlags extends JsonFlag {
+  github?: boolean;
+}
+
+interface AttestFlags extends JsonFlag {
+  remote?: string;
+  review?: boolean;
+  approve?: boolean;
+}
+
+export const addVerifyCommands: AddCommands = (program, act) => {
+  withJson(program.command('verify'))
+    .description('check a range against signed receipts, trusting only its base')
+    .argument('<base..head>')
+    .option('--remote <name|url>', 'where the receipts are; may be repeated (default: origin)', collect)
+    .addOption(new Option('--github', 'print annotations, and write the job summary').conflicts('json'))
+    .action(
+      act((range: string, flags: OutputFlags & { remote?: string[] }) =>
+        printVerification(verify({ range, remotes: flags.remote }), flags),
+      ),
+    );
+
+  withJson(program.command('attest'))
+    .description('publish a receipt for commits that were pushed without one, then verify them')
+    .argument('<base..head>')
+    .option('--remote <name|url>', 'where to publish it (default: origin)')
+    .option('--review', 'first show the reviewer what this clone has no review of')
+    .addOption(
+      new Option('--approve', 'first read that yourself (needs a person)').conflicts(['review', 'json']),
+    )
+    .action(
+      act((range: string, flags: AttestFlags) =>
+        printVerification(attest({ range, remote: flags.remote, cover: coverFor(flags) }), flags),
+      ),
+    );
+
+  hookCommand(program)
+    .command('pre-receive')
+    .description('verify each push to a bare repository')
+    .action(
+      act(async () => {
+        const { refused, message } = await preReceive(fs.readFileSync(0, 'utf8'));
+        if (message) writeError(message);
+        return refused ? exitCodes.unsatisfied : exitCodes.done;
+      }),
+    );
+};
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function coverFor(flags: AttestFlags): AttestRequest['cover'] {
+  if (flags.approve) return (options) => approve({ ...options, confirm });
+  if (!flags.review) return undefined;
+  return async (options) => {
+    const { findings } = await withProgress((onProgress) => review({ ...options, onProgress }));
+    if (findings.length > 0) writeError(paragraphs(...findings.map((finding) => describeFinding(finding))));
+  };
+}
+
+async function printVerification(verdict: Promise<Verification>, flags: OutputFlags): Promise<ExitCode> {
+  const verification = await verdict.catch((error: unknown) => {
+    const { kind, message, remedy } = toGateError(error);
+    if (flags.json && kind === 'unavailable')
+      printJson({ state: 'unavailable', changes: [], next: null, error: message, remedy });
+    throw error;
+  });
+  if (flags.json) printJson(verification);
+  else writeResult(flags.github ? annotations(verification) : describeVerification(verification, paint));
+  const summary = flags.github && process.env.GITHUB_STEP_SUMMARY;
+  if (summary) fs.appendFileSync(summary, jobSummary(verification));
+  return verification.state === 'satisfied' ? exitCodes.done : exitCodes.unsatisfied;
+}

@@ -1,0 +1,107 @@
+import type { Place } from '../check/session.js';
+import { unavailableError, usageError } from '../errors.js';
+import type { Git } from '../git/git.js';
+import { readHead } from '../git/head.js';
+import { fields } from '../git/run.js';
+import { supportedGitVersion } from '../git/version.js';
+import { type HookOutcome, pass } from '../hooks/outcome.js';
+import { holdsNoWork } from '../hooks/pre-push.js';
+import { printable } from '../text/printable.js';
+import { receiptRefs } from './format/ref-name.js';
+import { readTerms, type Terms } from './terms.js';
+import { withoutState } from './verify/clean-room.js';
+import { judgeRange } from './verify/judge-range.js';
+import { describeVerification, toVerification } from './verify/report.js';
+import { ownSource, type Source } from './verify/sources.js';
+
+interface Update {
+  ref: string;
+  /** Absent for a ref that is created, or deleted. */
+  from?: string;
+  to?: string;
+}
+
+interface Server {
+  git: Git;
+  /** The default branch, whose config and signers rule every ref. */
+  trunk: string;
+  terms: Terms;
+  sources: () => Promise<Source[]>;
+}
+
+/** Verifies a push on the server. `input` is what git gives the hook. */
+export function preReceive(input: string, place: Place = {}): Promise<HookOutcome> {
+  const updates = input.split('\n').filter(Boolean).map(parseUpdate);
+  return withoutState(place, async (git) => {
+    await supportedGitVersion(git.place);
+    const trunk = (await git.run(['symbolic-ref', '--quiet', 'HEAD'], { allow: [1] })).stdout
+      .toString()
+      .trim();
+    const terms = await trunkTerms(git, trunk, updates);
+    if (!terms) return pass;
+    const arriving = updates.flatMap(({ ref, to }) => (to ? { name: ref, oid: to } : []));
+    const server = { git, trunk, terms, sources: async () => [await ownSource(git, arriving)] };
+    for (const update of updates) {
+      const objection = await objectionTo(server, update);
+      if (objection)
+        return { refused: true, message: `review-gate: ${printable(update.ref)} refused. ${objection}` };
+    }
+    return pass;
+  });
+}
+
+function parseUpdate(line: string): Update {
+  const [, from, to, ref] = /^([0-9a-f]{40,64}) ([0-9a-f]{40,64}) ([^ ]+)$/.exec(line) ?? [];
+  if (!ref) throw unavailableError(`git gave pre-receive a line that cannot be read: ${line}`);
+  const present = (oid = ''): string | undefined => (/^0+$/.test(oid) ? undefined : oid);
+  return { ref, from: present(from), to: present(to) };
+}
+
+/** Nothing until the default branch has opted in, so the push that does so is the last to go unchecked. */
+async function trunkTerms(git: Git, trunk: string, updates: Update[]): Promise<Terms | undefined> {
+  const tip = await readHead(git);
+  if (tip) return readTerms(git, tip, trunk || 'HEAD');
+  if (updates.every(({ ref }) => holdsNoWork(ref)) || (await branchTips(git)).length === 0) return undefined;
+  throw usageError(
+    `The server's default branch, ${trunk}, does not exist, so there is no policy to go by.`,
+    'In the repository on the server, run: git symbolic-ref HEAD refs/heads/BRANCH',
+  );
+}
+
+async function objectionTo(server: Server, update: Update): Promise<string | undefined> {
+  const { git, trunk, terms, sources } = server;
+  const { ref, from, to } = update;
+  if (ref.startsWith(receiptRefs) && from) return 'A receipt is never changed or deleted by a push.\n';
+  if (holdsNoWork(ref)) return undefined;
+  const [old, head] = await Promise.all([from, to].map((oid) => commitAt(git, oid)));
+  if (ref === trunk && !(await keepsTerms(git, terms, head))) {
+    return 'This would rewind the policy or the signers without an approval. Change them in a new commit instead.\n';
+  }
+  if (!head) return undefined;
+  // A tag adds nothing to the branch that it is on.
+  const trusted = [
+    terms.commit,
+    ...(old ? [old] : []),
+    ...(ref.startsWith('refs/tags/') ? await branchTips(git) : []),
+  ];
+  const judgement = await judgeRange(git, { terms, trusted, head, sources });
+  if (judgement.uncovered.length === 0) return undefined;
+  return describeVerification(toVerification({ base: terms.commit, head }, judgement));
+}
+
+/** A forced push can drop the commit that opted in or revoked a key, and adds no change to judge. */
+async function keepsTerms(git: Git, terms: Terms, head: string | undefined): Promise<boolean> {
+  if (!head) return false;
+  const [fork] = fields((await git.run(['merge-base', terms.commit, head], { allow: [1] })).stdout, '\n');
+  const kept = fork ? await readTerms(git, fork, fork) : undefined;
+  return kept?.policy === terms.policy && kept.signers.version === terms.signers.version;
+}
+
+async function commitAt(git: Git, oid: string | undefined): Promise<string | undefined> {
+  const object = oid ? await git.info(`${oid}^{}`) : undefined;
+  return object?.type === 'commit' ? object.oid : undefined;
+}
+
+async function branchTips(git: Git): Promise<string[]> {
+  return fields((await git.run(['rev-parse', '--branches'])).stdout, '\n');
+}

@@ -1,0 +1,70 @@
+import { printable } from '../../text/printable.js';
+import { headline, type Verification } from './report.js';
+
+const mostListed = 200;
+
+const explanations = {
+  findings: 'The review of this change left a blocking finding open.',
+  'below-floor': 'This change needs another review pass.',
+  'needs-approval': "No valid receipt shows a person's approval of this change.",
+} as Partial<Record<string, string>>;
+
+/** Workflow commands. The runner obeys commands anywhere in the log, so no name is printed outside one. */
+export function annotations(verification: Verification): string {
+  const { state, changes, rejected, advice, next } = verification;
+  const level = state === 'satisfied' ? 'notice' : 'error';
+  return [
+    command(level, {}, headline(verification) + (next ? ` ${advice}: ${next}` : '')),
+    ...changes.slice(0, mostListed).map((change) => command('error', { file: change.path }, explain(change))),
+    ...rejected
+      .slice(0, mostListed)
+      .map(({ ref, fault }) => command('warning', {}, `The receipt ${ref} ${fault}.`)),
+  ].join('');
+}
+
+/** The job summary. It is one block of HTML with no blank line, inside which GitHub reads no Markdown. */
+export function jobSummary(verification: Verification): string {
+  const { changes, rejected, advice, next } = verification;
+  const lines = [
+    '<h3>review-gate</h3>',
+    `<p>${html(headline(verification))}</p>`,
+    ...table(
+      ['File', 'Why'],
+      changes.map((change) => [change.path, explain(change)]),
+    ),
+    ...table(
+      ['Receipt', 'Why it counts for nothing'],
+      rejected.map(({ ref, fault }) => [ref, `It ${fault}.`]),
+    ),
+    ...(next ? [`<p>${html(advice ?? '')}: <code>${html(next)}</code></p>`] : []),
+  ];
+  return `${lines.join('\n')}\n\n`;
+}
+
+function explain({ state }: Verification['changes'][number]): string {
+  return explanations[state] ?? 'No valid receipt covers this change.';
+}
+
+function command(level: string, { file }: { file?: string }, message: string): string {
+  const encode = (text: string, reserved: RegExp): string =>
+    printable(text).replace(reserved, encodeURIComponent);
+  const place = file === undefined ? '' : `file=${encode(file, /[%:,]/g)},`;
+  return `::${level} ${place}title=review-gate::${encode(message, /%/g)}\n`;
+}
+
+function table([name, reason]: [string, string], rows: [string, string][]): string[] {
+  if (rows.length === 0) return [];
+  const rest = rows.length - mostListed;
+  return [
+    `<table><tr><th>${name}</th><th>${reason}</th></tr>`,
+    ...rows
+      .slice(0, mostListed)
+      .map(([what, why]) => `<tr><td><code>${html(what)}</code></td><td>${html(why)}</td></tr>`),
+    ...(rest > 0 ? [`<tr><td colspan="2">… and ${rest} more</td></tr>`] : []),
+    '</table>',
+  ];
+}
+
+function html(text: string): string {
+  return printable(text).replace(/[&<>"]/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -1,0 +1,44 @@
+import { toGateError, unavailableError } from '../../errors.js';
+import type { Git } from '../../git/git.js';
+import { fields, terminated } from '../../git/run.js';
+import { parseRefs, type ReceiptRef, receiptRefs } from '../format/ref-name.js';
+import { describeRemote } from '../remotes.js';
+
+/** Somewhere that receipts are kept. */
+export interface Source {
+  refs: ReceiptRef[];
+  /** Makes these objects readable. */
+  fetch: (oids: string[]) => Promise<void>;
+}
+
+// By id and into the scratch object store, so that no ref, file or setting of the clone changes.
+const quietFetch = [
+  ...['fetch', '--quiet', '--stdin', '--no-tags', '--no-prune', '--no-filter', '--no-write-fetch-head'],
+  ...['--no-recurse-submodules', '--no-auto-maintenance', '--no-write-commit-graph'],
+];
+// A receipt shares no history with anything, and one that git dislikes is for us to turn away.
+const fetchSettings = ['fetch.negotiationAlgorithm=noop', 'fetch.fsckObjects=false', 'fetch.unpackLimit=1'];
+
+export async function remoteSource(git: Git, remote: string): Promise<Source> {
+  const failure = (error: unknown): never => {
+    throw unavailableError(
+      `The receipts could not be fetched from ${describeRemote(remote)}: ${toGateError(error).message}`,
+      'Check that this clone can fetch from there, or name another place with --remote.',
+    );
+  };
+  const { stdout } = await git.run(['ls-remote', '--refs', '--', remote, `${receiptRefs}*`]).catch(failure);
+  return {
+    refs: parseRefs(fields(stdout, '\n')),
+    fetch: async (oids) => {
+      const input = terminated(oids, '\n');
+      await git.run([...quietFetch, '--', remote], { input, config: fetchSettings }).catch(failure);
+    },
+  };
+}
+
+/** The receipts in this very repository, and those that a push is about to add to it. */
+export async function ownSource(git: Git, arriving: { oid: string; name: string }[]): Promise<Source> {
+  const { stdout } = await git.run(['for-each-ref', '--format=%(objectname)%09%(refname)', receiptRefs]);
+  const lines = [...fields(stdout, '\n'), ...arriving.map(({ oid, name }) => `${oid}\t${name}`)];
+  return { refs: parseRefs(lines), fetch: () => Promise.resolve() };
+}
