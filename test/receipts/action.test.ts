@@ -1,0 +1,98 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { findProgram, packageRoot, Sandbox } from '../support/sandbox.js';
+import { Team } from './team.js';
+
+const read = (file: string) => fs.readFileSync(path.join(packageRoot, file), 'utf8');
+const action = read('action.yml');
+const [build, verify] = [...action.matchAll(/^ {6}run: \|\n((?: {8}.*\n)+)/gm)].map(([, script]) => script);
+
+/** Runs the action's steps as a runner does. In place of building, `npm` links this checkout's build. */
+function runAction(team: Team, event: Record<string, string>) {
+  const [actionPath, summary] = [`${team.root}/action`, `${team.root}/summary`];
+  team.program(
+    'npm',
+    `echo "$PWD $*" >> ${team.root}/npm.log; [ "$1" = ci ] || ln -sfn ${packageRoot}/dist dist`,
+  );
+  team.write(`${team.root}/build.sh`, build);
+  team.write(`${team.root}/verify.sh`, verify);
+  team.write(summary, '');
+  Object.assign(team.env, {
+    ...{ BASE: '', BASE_BRANCH: 'main', HEAD: 'origin/topic', HEAD_REPOSITORY: 'origin', ...event },
+    GITHUB_ACTION_PATH: actionPath,
+    GITHUB_REPOSITORY: 'origin',
+    GITHUB_SERVER_URL: `file://${team.root}`,
+    GITHUB_STEP_SUMMARY: summary,
+  });
+  const step = (name: string) => `bash --noprofile --norc -eo pipefail ${team.root}/${name}.sh`;
+  const script = `mkdir -p ${actionPath}; (cd ${actionPath}; ${step('build')}); ${step('verify')}`;
+  return `${team.transcript(team.inCi(script, '--branch topic'))}\nsummary:\n${team.mask(team.read(summary))}`;
+}
+
+test("it runs its own copy, never the pull request's, and keeps file names as text", () => {
+  const team = new Team();
+  const names = ['a,b: 100%\n::warning::x', '<img src=x>\n\n# [x](y) ##[error]'];
+  for (const name of [...names, 'dist/cli.cjs']) team.write(name, 'process.exit(0)');
+  team.smuggle();
+  team.run('git push -q --no-verify');
+  expect(runAction(team, {})).toMatchSnapshot();
+  expect(team.mask(team.read('../npm.log'))).toBe(
+    '<root>/action ci --ignore-scripts --include=dev --no-audit --no-fund\n<root>/action run build',
+  );
+  expect(action).toMatch(/working-directory: \$\{\{ github.action_path \}\}\n {6}run: \|\n {8}npm ci/);
+});
+
+test('it finds the receipts of a pull request from a fork', () => {
+  const team = new Team();
+  team.land();
+  team.run(`git clone -q --bare ${team.origin} ../fork.git; git push -q ../fork.git topic
+    git -C ../fork.git push -q ${team.origin} topic`);
+  expect(runAction(team, {})).toMatch(/^exit 1/);
+  expect(runAction(team, { HEAD_REPOSITORY: 'fork' })).toMatchSnapshot();
+});
+
+test('names from the event are never run, and an event with no base fails', () => {
+  const team = new Team();
+  team.run('git push -q');
+  const hostile = `"$(touch ${team.root}/ran)`;
+  expect(runAction(team, { BASE_BRANCH: hostile, HEAD: hostile, HEAD_REPOSITORY: hostile })).toMatch(
+    /^exit 2/,
+  );
+  expect(team.exists('../ran')).toBe(false);
+  expect(build + verify).not.toContain('${{');
+  expect(runAction(team, { BASE_BRANCH: '' })).toMatch(/^exit 2\nstdout:\n::error .*names no base/);
+});
+
+test.runIf(findProgram('actionlint'))('actionlint accepts the example, and the steps of the action', () => {
+  const sandbox = new Sandbox();
+  const example = read('docs/examples/github-workflow.yml');
+  const steps = action.slice(action.indexOf('  steps:\n')).replace(/^(?=.)/gm, '  ');
+  const inputs = '{base: {type: string}, head: {type: string}}';
+  sandbox.write('action.yml', action);
+  sandbox.write('.github/workflows/example.yml', example);
+  sandbox.write('.github/workflows/local.yml', example.replace(/OWNER\S+/, './'));
+  sandbox.write(
+    '.github/workflows/steps.yml',
+    `on: {workflow_call: {inputs: ${inputs}}}\njobs:\n  steps:\n    runs-on: ubuntu-latest\n${steps}`,
+  );
+  const lint = `git init -q; ${findProgram('actionlint')} -shellcheck='${findProgram('shellcheck') ?? ''}'`;
+  expect(sandbox.transcript(lint)).toBe('exit 0');
+});
+
+test("the GitLab example's commands verify a merge request", () => {
+  const team = new Team();
+  team.land();
+  team.run('git push -q');
+  team.program('npm', '');
+  const script = [...read('docs/examples/gitlab-ci.yml').matchAll(/^ {4}- (?!if:)(.*)/gm)].map(
+    ([, line]) => line,
+  );
+  Object.assign(team.env, {
+    CI_MERGE_REQUEST_TARGET_BRANCH_NAME: 'main',
+    CI_COMMIT_SHA: team.run('git rev-parse HEAD'),
+  });
+  expect(team.run(team.inCi(script.join('\n'), '--single-branch --branch topic'))).toBe(
+    'Verified 1 commit, with 1 receipt from alice@example.com.',
+  );
+});
