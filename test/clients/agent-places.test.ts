@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { claudePluginHooks } from '../../src/agents/settings/hook-entries.js';
+import type { Project } from '../support/project.js';
 import { clients } from './support/clients.js';
 import { briefing, refusal, setUpGated, times } from './support/gated.js';
 
 const commit = { shell: 'git commit -am early; touch "$HOME/ran"' };
 
-// Gemini loads no project settings in a subdirectory.
 test.each(['claude', 'codex', 'copilot', 'opencode'])(
   '%s is refused when started in a subdirectory',
   async (name) => {
@@ -15,14 +15,29 @@ test.each(['claude', 'codex', 'copilot', 'opencode'])(
   },
 );
 
-test.each(['claude', 'codex'])('%s is refused in a worktree that was added after init', async (name) => {
-  const { project, drive } = await setUpGated(name);
-  project.run('git worktree add -q ../linked; echo x >> ../linked/a.js');
-  const [refused] = await drive([commit], `cd ../linked; ${clients[name].agent}`);
-  expect([times(refused, refusal), project.exists('../home/ran')]).toEqual([1, false]);
+// It loads no project settings there. The user's settings stand in for them, or else git's own hooks do.
+test.each(['src', 'trees/new'])('Gemini is refused when started in %s', async (folder) => {
+  const { project, drive } = await setUpGated('gemini');
+  project.run('git worktree add -q trees/new; echo x >> trees/new/a.js');
+  const [refused] = await drive([commit], `cd ${folder}; ${clients.gemini.agent}`);
+  expect(times(refused, refusal)).toBe(1);
+  expect(project.run('git log --all --format=%s')).toBe('first');
 });
 
-test.each(['gemini', 'copilot', 'opencode'])(
+test('Claude Code gets one answer in a worktree that was added after init, with the plugin too', async () => {
+  const { project, drive } = await setUpGated('claude');
+  project.run('git worktree add -q ../linked; echo x >> ../linked/a.js');
+  for (const flags of ['', pluginFlag(project)]) {
+    const [refused] = await drive([commit], `cd ../linked; ${clients.claude.agent} ${flags}`);
+    expect([times(refused, briefing), times(refused, refusal), project.exists('../home/ran')]).toEqual([
+      1,
+      1,
+      false,
+    ]);
+  }
+});
+
+test.each(['codex', 'gemini', 'copilot', 'opencode'])(
   '%s is refused in a linked worktree after init',
   async (name) => {
     const { project, drive } = await setUpGated(name);
@@ -49,9 +64,7 @@ test.each(['--agent none', '--agent claude'])(
   'Claude Code with the plugin gets one answer after `init %s`',
   async (init) => {
     const { project, drive } = await setUpGated('claude', { init });
-    project.write('../plugin/.claude-plugin/plugin.json', '{"name":"review-gate"}');
-    project.write('../plugin/hooks/hooks.json', JSON.stringify({ hooks: claudePluginHooks }));
-    const [refused] = await drive([commit], `${clients.claude.agent} --plugin-dir ../plugin`);
+    const [refused] = await drive([commit], `${clients.claude.agent} ${pluginFlag(project)}`);
     expect([times(refused, briefing), times(refused, refusal), project.exists('../home/ran')]).toEqual([
       1,
       1,
@@ -68,3 +81,9 @@ test.each(Object.keys(clients))("%s commits freely with the entries in a teammat
   expect(times(outcome, briefing)).toBe(0);
   expect(subjects()).toEqual(['free', 'shared', 'first']);
 });
+
+function pluginFlag(project: Project) {
+  project.write('../plugin/.claude-plugin/plugin.json', '{"name":"review-gate"}');
+  project.write('../plugin/hooks/hooks.json', JSON.stringify({ hooks: claudePluginHooks }));
+  return '--plugin-dir ../plugin';
+}

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { callingAgent } from '../../src/agents/calling-agent.js';
 import { Sandbox } from '../support/sandbox.js';
 import { clients, setUpClient, tryAsync } from './support/clients.js';
+import { mcpServer } from './support/mcp-server.js';
 
 test.each(Object.keys(clients))('%s runs a scripted command, in a shell that names it', async (name) => {
   const sandbox = new Sandbox();
@@ -20,21 +21,9 @@ test.each(Object.keys(clients))('%s runs a scripted command, in a shell that nam
   expect(callingAgent(JSON.parse(sandbox.read('env.json')))).toBe(name);
 });
 
-const mcpServer = `
-require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
-  const { id, method, params } = JSON.parse(line);
-  const result = {
-    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: 'sums', version: '1' } },
-    'tools/list': { tools: [{ name: 'twice', description: 'Doubles', annotations: { readOnlyHint: true }, inputSchema: { type: 'object', properties: { n: { type: 'number' } } } }] },
-    'tools/call': { content: [{ type: 'text', text: 'twice is ' + params?.arguments?.n * 2 }] },
-  }[method];
-  const reply = result ? { result } : { error: { code: -32601, message: 'Unknown method' } };
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...reply }));
-});`;
-
 test.each(Object.keys(clients))('%s calls a scripted MCP tool', async (name) => {
   const sandbox = new Sandbox();
-  sandbox.write('server.cjs', mcpServer);
+  sandbox.write('server.cjs', mcpServer('twice', "'twice is ' + params?.arguments?.n * 2"));
   const sums = { command: 'node', args: [sandbox.path('server.cjs')] };
   sandbox.run('git init -q repo');
   sandbox.cwd = sandbox.path('repo');

@@ -3,6 +3,7 @@ import path from 'node:path';
 import type { AgentName } from '../event.js';
 import { launcherPath } from '../settings/entry.js';
 import { hookFiles } from '../settings/files.js';
+import { foldersOf } from '../shell/folders.js';
 import type { Payload } from './payload.js';
 
 /** The entry that was fired: an agent's own, or the one in the Claude Code plugin. */
@@ -26,8 +27,12 @@ export function isAnsweredElsewhere(entry: Entry, caller: AgentName, env: NodeJS
   if (caller === entry.agent && !entry.isPlugin) return false;
   // All three set this to the folder whose settings they load.
   const top = worktreeTop(path.resolve(env.CLAUDE_PROJECT_DIR ?? ''));
-  const rivals: AgentName[] = entry.isPlugin ? [caller, 'claude'] : [caller];
-  return rivals.some((agent) => holdsOurHooks(path.join(top, hookFiles[agent])));
+  const files = [path.join(top, hookFiles[caller])];
+  if (entry.isPlugin) files.push(path.join(top, hookFiles.claude));
+  // In a linked worktree, Claude Code also loads the main one's local settings.
+  const commonDir = caller === 'claude' && foldersOf(path.join(top, '.git'))?.commonDir;
+  if (commonDir) files.push(path.join(commonDir, '..', hookFiles.claude));
+  return files.some(holdsOurHooks);
 }
 
 function worktreeTop(folder: string): string {

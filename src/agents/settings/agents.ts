@@ -40,7 +40,7 @@ export const agentSetups: Record<AgentName, AgentSetup> = {
     program: 'gemini',
     signs: ['.gemini', 'GEMINI.md'],
     files: [hooksFile(hookFiles.gemini, geminiHooks)],
-    notes: ['Start Gemini at the top of the worktree, and trust the folder. Elsewhere it loads no hooks.'],
+    notes: ['Trust the folder when Gemini asks. Until then it skips the hooks.'],
   },
   copilot: {
     title: 'Copilot CLI',

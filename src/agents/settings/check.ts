@@ -9,9 +9,10 @@ import { isOff } from '../../state/installation.js';
 import { type AgentName, agentNames } from '../event.js';
 import { agentSetups } from './agents.js';
 import { chosenFolder } from './chosen.js';
+import { geminiHome, needsHomeEntry } from './gemini-home.js';
 import { hookCommands } from './hook-entries.js';
 import { findObstacle, type Obstacle } from './obstacles.js';
-import { readSettings } from './settings-file.js';
+import { withEntries } from './settings-file.js';
 
 export interface AgentCheck {
   name: string;
@@ -41,9 +42,11 @@ export function checkAgents(session: Session): Promise<AgentCheck[]> {
 
 async function findFault(session: Session, name: AgentName): Promise<Obstacle | undefined> {
   const fix = `${ownCommand(session)} init --agent ${name}`;
+  const isAtHome = name === 'gemini' && (await needsHomeEntry(session));
+  const folder = isAtHome ? geminiHome(session.env) : session.repo.top;
   for (const file of agentSetups[name].files) {
-    const settings = readSettings(path.join(session.repo.top, file.path));
-    if (file.add(settings) !== settings) return { detail: `${file.path} lacks the gate's entries`, fix };
+    const { before, after } = withEntries(folder, file);
+    if (after !== before) return { detail: `${path.join(folder, file.path)} lacks the gate's entries`, fix };
   }
   if (!isOff(session.layout) && !(await answers(session, name))) {
     return { detail: 'the hook gives no answer when it is tried', fix };

@@ -2,7 +2,6 @@ import { parse, stringify, TomlError, type TomlTable } from 'smol-toml';
 import { runInstalled } from './entry.js';
 import { brokenSettings, lineEnd, type SettingsFile, withoutMark } from './settings-file.js';
 
-const path = '.codex/config.toml';
 const first = '# review-gate: begin';
 const last = '# review-gate: end';
 const ourBlock = new RegExp(`(?:\\r?\\n)?${first}\\r?\\n[^]*?\\n${last}(?:\\r?\\n)?`);
@@ -28,12 +27,12 @@ const server = {
 
 /** Registers the MCP server, unless the user has one of that name. */
 export const codexServer: SettingsFile = {
-  path,
-  add(text): string {
-    if (tomlValue(parseToml(text, path), 'mcp_servers', 'review-gate')) return text;
+  path: '.codex/config.toml',
+  add(text, where): string {
+    if (tomlValue(parseToml(text, where), 'mcp_servers', 'review-gate')) return text;
     const block = `${first}\n${stringify({ mcp_servers: { 'review-gate': server } }).trim()}\n${last}\n`;
     const added = text + `${text && '\n'}${block}`.replaceAll('\n', lineEnd(text));
-    parseToml(added, path, 'has "mcp_servers" as an inline table, to which no server can be added');
+    parseToml(added, where, 'has "mcp_servers" as an inline table, to which no server can be added');
     return added;
   },
   remove(text): string {

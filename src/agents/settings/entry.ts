@@ -22,8 +22,10 @@ export function hookScript(agent: AgentName): string {
   return runInstalled(launcherPath, agent, silence);
 }
 
-/** A plugin runs in any folder, such as one under /tmp, so it starts only a launcher that the user owns. */
-export const pluginScript = runInstalled(launcherPath, 'claude plugin', silence, '-O');
+/** For an entry that runs in any folder, such as one under /tmp: it starts only a launcher that the user owns. */
+export function roamingHookScript(args: string): string {
+  return runInstalled(launcherPath, args, silence, '-O');
+}
 
 /** Some hosts run a hook in the user's own shell, which may be fish. No script here holds a single quote. */
 export function inPosixShell(script: string): string {

@@ -1,4 +1,4 @@
-import { hookScript, inPosixShell, pluginScript } from './entry.js';
+import { hookScript, inPosixShell, roamingHookScript } from './entry.js';
 
 /** The entry for each event, as it stands under `hooks` in a host's settings. */
 export type HookEntries = Record<string, object[]>;
@@ -10,7 +10,8 @@ export const hookCommands = {
   // The hook starts where the agent's shell is, which may be outside the project.
   claude: `cd "$CLAUDE_PROJECT_DIR" 2>/dev/null; ${hookScript('claude')}`,
   codex: inPosixShell(hookScript('codex')),
-  gemini: hookScript('gemini'),
+  // It may be in the user's settings too, and Gemini runs equal entries once.
+  gemini: roamingHookScript('gemini'),
   copilot: hookScript('copilot'),
   opencode: hookScript('opencode'),
   cursor: inPosixShell(hookScript('cursor')),
@@ -18,7 +19,7 @@ export const hookCommands = {
 
 /** For the plugin's hooks.json. These keep quiet where `init` has put the same into the settings. */
 export const claudePluginHooks = claudeHooksFor(
-  `[ -e "$CLAUDE_PROJECT_DIR/.git" ] && cd "$CLAUDE_PROJECT_DIR"; ${pluginScript}`,
+  `[ -e "$CLAUDE_PROJECT_DIR/.git" ] && cd "$CLAUDE_PROJECT_DIR"; ${roamingHookScript('claude plugin')}`,
 );
 
 export const claudeHooks = claudeHooksFor(hookCommands.claude);

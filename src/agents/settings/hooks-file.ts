@@ -9,20 +9,20 @@ export function hooksFile(path: string, entries: HookEntries, required: object =
   const blank = `${JSON.stringify(required, null, 2)}\n`;
   return {
     path,
-    add(original): string {
-      let text = removeOurs(original.trim() === '' ? blank : original, path, entries);
+    add(original, where): string {
+      let text = removeOurs(original.trim() === '' ? blank : original, where, entries);
       for (const [key, value] of Object.entries({ ...required, hooks: {} })) {
-        const root = parseObject(text, path);
+        const root = parseObject(text, where);
         if (!member(root, key)) text = append(text, root, value, key);
       }
       for (const [event, list] of Object.entries(entries)) {
-        for (const entry of list) text = addEntry(text, path, event, entry);
+        for (const entry of list) text = addEntry(text, where, event, entry);
       }
       return text;
     },
-    remove(original): string {
+    remove(original, where): string {
       if (!original.includes(launcherPath)) return original;
-      const text = removeOurs(original, path, {});
+      const text = removeOurs(original, where, {});
       return text.replace(/\s/g, '') === blank.replace(/\s/g, '') ? '' : text;
     },
   };

@@ -8,15 +8,19 @@ import type { AgentName } from '../event.js';
 import { agentSetups } from './agents.js';
 import { chosenFolder } from './chosen.js';
 import { hookFiles } from './files.js';
-import { readSettings, type SettingsFile, writeSettings } from './settings-file.js';
+import { claimHomeEntry, geminiHome, needsHomeEntry } from './gemini-home.js';
+import { readSettings, type SettingsFile, withEntries, writeSettings } from './settings-file.js';
 import { otherWorktrees, trackedText } from './worktrees.js';
 
 /** Puts our hooks into an agent's settings, in each worktree of the clone. Returns the lines to print. */
 export async function installAgent(session: Session, name: AgentName): Promise<string[]> {
   const { title, files, notes } = agentSetups[name];
   const { top } = session.repo;
+  const home = name === 'gemini' && (await needsHomeEntry(session)) ? geminiHome(session.env) : undefined;
   // A broken file stops the work before anything is written.
-  for (const file of files) file.add(readSettings(path.join(top, file.path)));
+  for (const file of files) {
+    for (const folder of home ? [top, home] : [top]) withEntries(folder, file);
+  }
 
   const remarks: string[] = [];
   const others = await otherWorktrees(session);
@@ -28,6 +32,13 @@ export async function installAgent(session: Session, name: AgentName): Promise<s
       );
     }
     for (const other of others) remarks.push(...(await addElsewhere(session, other, file)));
+    if (home) {
+      add(home, file);
+      claimHomeEntry(session);
+      remarks.push(
+        `Also in ${path.join(home, file.path)}, as Gemini turns off the hooks of a git before 2.54.`,
+      );
+    }
   }
   mark(path.join(chosenFolder(session.layout), name));
   const paths = files.map((file) => file.path).join(' and ');
@@ -46,15 +57,15 @@ async function addElsewhere(session: Session, top: string, file: SettingsFile): 
 
 /** A file that the user made stays in git's sight, as they may mean to commit it. Claude's is personal. */
 function addUntracked({ repo }: Session, top: string, file: SettingsFile): void {
-  const isOursAlone = file.remove(readSettings(path.join(top, file.path))) === '';
+  const location = path.join(top, file.path);
+  const isOursAlone = file.remove(readSettings(location), location) === '';
   if (isOursAlone || file.path === hookFiles.claude) excludeFromGit(repo.commonDir, file.path);
   add(top, file);
 }
 
 /** Returns whether the file changed. */
 function add(top: string, file: SettingsFile): boolean {
-  const before = readSettings(path.join(top, file.path));
-  const after = file.add(before);
+  const { before, after } = withEntries(top, file);
   if (after !== before) writeSettings(top, file.path, after);
   return after !== before;
 }

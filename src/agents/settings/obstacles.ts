@@ -6,6 +6,7 @@ import type { AgentName } from '../event.js';
 import { parseToml, tomlValue } from './codex-server.js';
 import { launcherPath } from './entry.js';
 import { hookFiles } from './files.js';
+import { geminiHome } from './gemini-home.js';
 import { member, parseObject } from './jsonc.js';
 import { readSettings } from './settings-file.js';
 import { otherWorktrees } from './worktrees.js';
@@ -39,7 +40,7 @@ export async function findObstacle(session: Session, name: AgentName): Promise<O
     }
     case 'gemini':
       return switchedOff(
-        [here(hookFiles.gemini), atHome(hookFiles.gemini)],
+        [here(hookFiles.gemini), path.join(geminiHome(env), hookFiles.gemini)],
         ['hooksConfig', 'enabled'],
         false,
       );

@@ -3,8 +3,6 @@ import { hookFiles } from './files.js';
 import { hookCommands } from './hook-entries.js';
 import { brokenSettings, type SettingsFile } from './settings-file.js';
 
-const path = hookFiles.opencode;
-
 // OpenCode skips a plugin whose import fails, so this one imports nothing of ours.
 const source = `// Written by \`review-gate init\`. It does nothing in a clone where that has not run.
 import { spawn } from 'node:child_process';
@@ -49,10 +47,10 @@ export const ReviewGate = async ({ directory }) => {
 
 /** OpenCode's hooks are JavaScript in its own process. This hands them to the launcher. */
 export const opencodePlugin: SettingsFile = {
-  path,
-  add(text): string {
+  path: hookFiles.opencode,
+  add(text, where): string {
     if (text !== '' && !text.includes(launcherPath))
-      throw brokenSettings(path, 'is a plugin that `init` did not write');
+      throw brokenSettings(where, 'is a plugin that `init` did not write');
     return text.replaceAll('\r\n', '\n') === source ? text : source;
   },
   remove: (text) => (text.includes(launcherPath) ? '' : text),

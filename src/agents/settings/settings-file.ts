@@ -7,10 +7,10 @@ import { errorCode, type GateError, usageError } from '../../errors.js';
 export interface SettingsFile {
   /** From the top of a worktree. */
   path: string;
-  /** The text with our part in it, up to date. A file that is not there is the empty text. */
-  add(text: string): string;
+  /** The text with our part in it, up to date. A file that is not there is the empty text. `where` is for errors. */
+  add(text: string, where: string): string;
   /** The text without our part, or the empty text if that leaves nothing of worth. */
-  remove(text: string): string;
+  remove(text: string, where: string): string;
 }
 
 // So that the user's own lines come through in any encoding.
@@ -25,6 +25,13 @@ export function readSettings(file: string): string {
     throw brokenSettings(file, `cannot be read (${errorCode(error)})`);
   }
   throw brokenSettings(file, `is over ${largest} bytes long`);
+}
+
+/** A file's text under `top`, as it is and as it should be. */
+export function withEntries(top: string, file: SettingsFile): { before: string; after: string } {
+  const location = path.join(top, file.path);
+  const before = readSettings(location);
+  return { before, after: file.add(before, location) };
 }
 
 /** The empty text removes the file, and the folders that this leaves empty. */

@@ -80,7 +80,7 @@ describe('a file of hooks', () => {
     ['\xff\xfe{\0}\0', 'is not UTF-8 text (it may have been saved as UTF-16)'],
     ['['.repeat(100_000), 'is nested too deeply'],
   ])('that is broken is named, with the cause (%#)', (text, fault) => {
-    expect(() => file.add(text)).toThrow(`settings.json ${fault}.`);
+    expect(() => file.add(text, 'settings.json')).toThrow(`settings.json ${fault}.`);
   });
 
   test('keeps every other value and comment, however it is laid out', () => {
@@ -133,6 +133,6 @@ describe("Codex's config", () => {
     ['a = 1\nb =\n', 'is not valid TOML on line 2'],
     ['mcp_servers = {}\n', 'has "mcp_servers" as an inline table, to which no server can be added'],
   ])('that cannot take it says why: %j', (text, fault) => {
-    expect(() => codexServer.add(text)).toThrow(`.codex/config.toml ${fault}.`);
+    expect(() => codexServer.add(text, '.codex/config.toml')).toThrow(`.codex/config.toml ${fault}.`);
   });
 });

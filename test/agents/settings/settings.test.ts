@@ -13,6 +13,9 @@ const claudeFile = '.claude/settings.local.json';
 const geminiFile = '.gemini/settings.json';
 const mine = '{\n  "model": "x"\n}\n';
 
+/** What is done in HOME depends on git's version, and has a test of its own. */
+const inProject = (lines: string[]) => lines.filter((line) => !line.includes('/home/')).join('\n');
+
 class Agents extends Project {
   detect = () => withSession(this, async (session) => detectAgents(session));
   add = (name) => withSession(this, (session) => installAgent(session, name));
@@ -39,13 +42,13 @@ test("sets up every agent in every worktree out of git's sight, and leaves no tr
   const before = project.listing();
   const lines = [];
   for (const name of agentNames) lines.push(...(await project.add(name)));
-  expect(lines.join('\n')).toMatchInlineSnapshot(`
+  expect(inProject(lines)).toMatchInlineSnapshot(`
     "Claude Code: set up in .claude/settings.local.json.
     Codex: set up in .codex/hooks.json and .codex/config.toml.
       Start Codex here, trust the project, then trust the hooks with /hooks. Until then it skips them.
       Codex may call the \`review\` tool of the MCP server without asking.
     Gemini CLI: set up in .gemini/settings.json.
-      Start Gemini at the top of the worktree, and trust the folder. Elsewhere it loads no hooks.
+      Trust the folder when Gemini asks. Until then it skips the hooks.
     Copilot CLI: set up in .github/hooks/review-gate.json.
       Start Copilot here, and have it remember that you trust the folder. Until then it skips the hooks.
     OpenCode: set up in .opencode/plugins/review-gate.js.
@@ -55,7 +58,7 @@ test("sets up every agent in every worktree out of git's sight, and leaves no tr
   expect(project.read(`../linked/${geminiFile}`)).toBe(project.read(geminiFile));
   expect(project.run('git status --porcelain; git -C ../linked status --porcelain')).toBe('');
 
-  expect((await project.remove()).join('\n')).toMatchInlineSnapshot(`
+  expect(inProject(await project.remove())).toMatchInlineSnapshot(`
     "Claude Code: removed from .claude/settings.local.json.
     Codex: removed from .codex/hooks.json.
     Codex: removed from .codex/config.toml.
@@ -94,9 +97,9 @@ test('says that it changed a tracked file, and leaves the entry once that is com
 
   await project.add('gemini');
   project.land();
-  expect(await project.remove()).toEqual([
+  expect(await project.remove()).toContain(
     `Gemini CLI: left in ${geminiFile}, which others share through git. It does nothing without the gate.`,
-  ]);
+  );
   expect(project.run('git status --porcelain')).toBe('');
 });
 
@@ -159,7 +162,7 @@ test("every agent's entry answers when it is tried, and Codex's waits for trust"
 });
 
 test.each([
-  [`rm ${claudeFile}`, `${claudeFile} lacks the gate's entries`],
+  [`rm ${claudeFile}`, `<root>/repo/${claudeFile} lacks the gate's entries`],
   [`echo } >> ${claudeFile}`, expect.stringMatching(/is not valid JSON on line \d+$/)],
   [
     `echo // note >> ${claudeFile}`,
@@ -182,3 +185,27 @@ test.each([
     { name: 'Claude Code', ok: false, detail, fix: expect.any(String) },
   ]);
 });
+
+test.each([
+  ['2.53.0', true],
+  ['2.54.0', false],
+])(
+  "with git %s, Gemini's entry is in the user's settings until the last clone goes: %s",
+  async (version, isAtHome) => {
+    const project = new Agents();
+    const real = project.run('readlink "$(command -v git)"');
+    project.program('git', `[ "$1" = --version ] && echo git version ${version} && exit; exec ${real} "$@"`);
+    project.write(`../home/${geminiFile}`, mine);
+    const hasEntry = () => project.read(`../home/${geminiFile}`).includes('BeforeTool');
+    project.run('git clone -q . ../second');
+    const second = { cwd: project.path('../second'), env: project.env };
+
+    const lines = await project.add('gemini');
+    await withSession(second, (session) => installAgent(session, 'gemini'));
+    expect(lines.some((line) => line.includes(`Also in ${project.root}/home/${geminiFile}`))).toBe(isAtHome);
+    await project.remove();
+    expect(hasEntry()).toBe(isAtHome);
+    await withSession(second, uninstallAgents);
+    expect(project.run('cat ../home/.gemini/*')).toBe(mine.trim());
+  },
+);
