@@ -4,7 +4,7 @@ import { onTestFinished } from 'vitest';
 import type { Project } from '../support/project.js';
 import { cli } from '../support/sandbox.js';
 
-export const eras = {
+const eras = {
   2025: {},
   2026: { versionNegotiation: { mode: { pin: '2026-07-28' } } },
 } satisfies Record<string, ClientOptions>;
