@@ -20,6 +20,7 @@ export const howToAnswer = `Your last message must be this JSON and nothing else
 const opening =
   'review-gate: your last message is recorded as the review of the uncommitted and unpushed changes here.';
 const mostListed = 20;
+const mostWarnings = 2;
 
 /** The prompt that any reviewer gets. One that is too long for a hook to pass on is left in `file`. */
 export async function briefSubagent(
@@ -28,7 +29,9 @@ export async function briefSubagent(
   file: string,
 ): Promise<string> {
   const exhibits = await prepareExhibits(session, assessment, items, 'model');
-  const background = (await gatherBackground(session, assessment))(exhibits);
+  const warnings: string[] = [];
+  const backgroundOf = await gatherBackground(session, assessment, (text) => warnings.push(shortLine(text)));
+  const background = backgroundOf(exhibits);
   const open = holdings({ exhibits, bystanders: [] });
   const prompt = writePrompt({
     ...background,
@@ -36,13 +39,14 @@ export async function briefSubagent(
     diff: exhibits.map(({ heading, hunks }) => heading + hunks).join(''),
     isFollowUp: exhibits.some(({ item, from }) => keyOf(from) !== keyOf(beforeOf(item.change))),
   });
-  const whole = paragraphs(opening, prompt + ifNotReviewed);
+  const whole = paragraphs(opening, ...warnings.slice(0, mostWarnings), prompt + ifNotReviewed);
   if (whole.length <= longestContext) return whole;
 
   publish(file, prompt, { mode: 0o600 });
   const names = listCut(items, mostListed, ({ change }) => shortLine(displayPath(change.path)));
   return paragraphs(
     opening,
+    ...warnings.slice(0, mostWarnings),
     `Your brief, with the diff, is in this file. Read all of it, in parts if need be:\n  ${printable(file)}`,
     asData('The changed files', 'files', names),
     open.length > 0 && listFindings(open.map((finding) => findingReport(finding, background.blockOn))),

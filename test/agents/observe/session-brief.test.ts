@@ -9,7 +9,7 @@ test('an agent is told the workflow, the open findings and the task', async () =
   project.run("echo '- [ ] Add a cache' > ../plan.md; review-gate task start 7 --from ../plan.md");
   project.edit('a.js', 'FAULT');
   project.try('review-gate review');
-  expect(await start(project)).toMatchInlineSnapshot(`
+  expect((await start(project))?.replace(/(?<=Generated: ).*/, '<time>')).toMatchInlineSnapshot(`
     "review-gate refuses a commit or push here that holds changes no reviewer was shown.
     - When the work is ready, run \`review-gate review\`. Fix what it finds, review again, then commit.
     - For what is left and the next step, use \`review-gate status\`.
@@ -34,7 +34,7 @@ test('an agent is told the workflow, the open findings and the task', async () =
     - Repository: <root>/repo/.git
     - Branch: main
     - Issue: #7
-    - Generated: 2027-01-02T10:38:25Z
+    - Generated: <time>
     </task <id>>"
   `);
 });
