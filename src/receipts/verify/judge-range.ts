@@ -3,18 +3,21 @@ import path from 'node:path';
 import { type Item, unsatisfied } from '../../check/item.js';
 import { debtAt } from '../../check/push.js';
 import { withSession } from '../../check/session.js';
-import { type CommitNode, listCommits } from '../../git/commits.js';
+import type { Change } from '../../gate/change.js';
+import { listCommits } from '../../git/commits.js';
 import { diffCommits } from '../../git/diff.js';
 import type { Git } from '../../git/git.js';
 import { automaticMerge } from '../../git/merge.js';
 import { noteBases } from '../../state/bases.js';
 import { stateLayout } from '../../state/layout.js';
+import { newestFirst } from '../format/ref-name.js';
 import type { Terms } from '../terms.js';
 import { makeCleanRoom } from './clean-room.js';
 import { Collection, foreign } from './collection.js';
 import { admit } from './evidence.js';
 import { type Rename, recentRenames, recoverBlobs, renamesBehind } from './rewritten.js';
 import { isShallow, requireWholeRange, tooShallow } from './shallow.js';
+import { Shelf } from './shelf.js';
 import type { Source } from './sources.js';
 import { termsAfterMerge } from './terms-after-merge.js';
 
@@ -38,32 +41,42 @@ export async function judgeRange(git: Git, question: Question): Promise<Judgemen
   const commits = await listCommits(git, [head], trusted);
   if (commits.length === 0) return { commits: 0, uncovered: [], accepted: [], rejected: [] };
   await requireWholeRange(git, commits);
-  await downloadIfPartial(git, commits, [terms.commit, head]);
-  const collection = new Collection(git, terms, await question.sources());
-  const judge = await prepareJudge(git, question, commits, collection);
+  await downloadIfPartial(git, [[terms.commit, head], ...commits.map(({ parents }) => parents)]);
+  const pairs = commits.map(({ oid, parents }) => ({ oid, parents: parents.slice(0, 1) }));
+  const [diffs, sources] = await Promise.all([diffCommits(git, pairs), question.sources()]);
+  const changes = diffs.flat();
+  const shelf = new Shelf(git, sources);
+  const collection = new Collection(git, terms, shelf);
+  const judge = await prepareJudge(git, question, changes, collection);
 
   await collection.addFor(commits.map(({ oid }) => oid));
+  // After a squash or a rebase on the server, no commit is one that was pushed.
+  if (collection.accepted.length === 0)
+    await collection.addMoreAbout(
+      changes.map(({ path }) => path),
+      changes,
+    );
   let uncovered = await judge([]);
   const renames = uncovered.length > 0 ? await recentRenames(git, terms.commit) : [];
   while (uncovered.length > 0) {
     const paths = uncovered.map(({ change }) => change.path);
     const behind = renamesBehind(paths, renames);
-    if (!(await collection.addMoreAbout([...paths, ...behind.map(({ from }) => from)]))) break;
+    if (!(await collection.addMoreAbout([...paths, ...behind.map(({ from }) => from)], changes))) break;
     uncovered = await judge(behind);
   }
 
-  const { accepted, rejected, fetchFailure } = collection;
-  if (uncovered.length > 0 && fetchFailure) throw fetchFailure;
+  const { accepted, rejected } = collection;
+  if (uncovered.length > 0 && shelf.fetchFailure) throw shelf.fetchFailure;
   if (uncovered.length > 0 && isShallow(git.repo) && rejected.some(({ fault }) => fault === foreign))
     throw tooShallow('it lacks the commits that would show whether a receipt was made for this repository');
-  return { commits: commits.length, uncovered, accepted, rejected };
+  return { commits: commits.length, uncovered, accepted, rejected: rejected.toSorted(newestFirst) };
 }
 
 /** Each call judges afresh, by the receipts that have been accepted so far. */
 async function prepareJudge(
   git: Git,
   { terms, trusted, head }: Question,
-  commits: CommitNode[],
+  changes: Change[],
   { accepted }: Collection,
 ): Promise<(renames: Rename[]) => Promise<Item[]>> {
   const room = await makeCleanRoom(git, terms.commit);
@@ -77,10 +90,7 @@ async function prepareJudge(
         renames.map(({ parent }) => parent),
       );
       const { debt } = await session.history.footing([head]);
-      if (debt.size > 0) {
-        const changes = (await diffCommits(git, commits.map(againstFirstParent))).flat();
-        await recoverBlobs(session, git, { debt, changes, entries, renames });
-      }
+      await recoverBlobs(session, git, { debt, changes, entries, renames });
       const owed = await debtAt(session, head);
       if (owed) return unsatisfied(owed.items);
       // A server that trusts a branch's old tip too asks this when the work reaches BASE.
@@ -89,15 +99,9 @@ async function prepareJudge(
   };
 }
 
-/** The clean room cannot download, so a partial clone first goes through the same steps itself. */
-async function downloadIfPartial(git: Git, commits: CommitNode[], ends: string[]): Promise<void> {
+/** The clean room cannot download, so a partial clone first makes the same merges itself. */
+async function downloadIfPartial(git: Git, merges: string[][]): Promise<void> {
   const marks = String.raw`^(remote\..*\.promisor|extensions\.partialclone)$`;
   if ((await git.run(['config', '--get-regexp', marks], { allow: [1] })).code !== 0) return;
-  await diffCommits(git, commits.map(againstFirstParent));
-  for (const sides of [ends, ...commits.map(({ parents }) => parents)])
-    if (sides.length > 1) await automaticMerge(git, sides);
-}
-
-function againstFirstParent({ oid, parents }: CommitNode): CommitNode {
-  return { oid, parents: parents.slice(0, 1) };
+  for (const sides of merges) if (sides.length > 1) await automaticMerge(git, sides);
 }

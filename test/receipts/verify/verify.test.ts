@@ -114,6 +114,18 @@ test('wrong usage and a base that cannot be gone by are told apart from a verdic
   expect([...transcripts, team.transcript(team.inCi(verify))].join('\n\n')).toMatchSnapshot();
 });
 
+test('junk under later names does not crowd out the receipt that a squash needs', () => {
+  const team = pushed();
+  team.advanceMain();
+  team.onServer(
+    'git merge -q --squash origin/topic; git commit -qm squashed; git push -qf origin HEAD:topic',
+  );
+  const junk = `refs/review-gate/v1/${'f'.repeat(11)}-${'0'.repeat(12)}-${'f'.repeat(32)}-%08g`;
+  team.run(`seq -f 'create ${junk} ${team.receipts()}' 300 | git -C ${team.origin} update-ref --stdin`);
+  const { state, rejected } = team.verify();
+  expect([state, rejected.length]).toEqual(['satisfied', 300]);
+});
+
 test('only the receipts that may bear on the range are fetched and checked', () => {
   const team = pushed();
   team.run('git switch -qc other main');
