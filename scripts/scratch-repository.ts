@@ -1,0 +1,29 @@
+import path from 'node:path';
+import { $, fs, type ProcessOutput } from 'zx';
+
+export const cli = path.join(import.meta.dirname, '../dist/cli.cjs');
+
+export interface ScratchRepository {
+  top: string;
+  /** A clean environment, with a throwaway HOME and the built `review-gate` on PATH. */
+  env: Record<string, string>;
+  /** Runs a shell script at the top. It has to succeed, unless `mayFail` is set. */
+  sh: (script: string, options?: { input?: string; mayFail?: boolean }) => ProcessOutput;
+}
+
+/** An empty repository under `home`, whose reviewer is the shell script `reviewer`. */
+export function scratchRepository(home: string, reviewer: string): ScratchRepository {
+  const [top, bin] = [path.join(home, 'project'), path.join(home, 'bin')];
+  const env = { HOME: home, PATH: `${bin}${path.delimiter}${process.env.PATH}`, GIT_CONFIG_NOSYSTEM: '1' };
+  fs.ensureSymlinkSync(cli, path.join(bin, 'review-gate'));
+  fs.outputFileSync(path.join(bin, 'reviewer'), `#!/bin/sh\n${reviewer}\n`, { mode: 0o755 });
+  fs.outputFileSync(
+    path.join(home, '.gitconfig'),
+    '[user]\nname=You\nemail=you@example.com\n[init]\ndefaultBranch=main\n[gc]\nauto=0\n[maintenance]\nauto=false\n',
+  );
+  fs.outputJsonSync(path.join(top, '.review-gate.json'), { reviewer: { command: ['reviewer'] } });
+  const sh: ScratchRepository['sh'] = (script, { input = '', mayFail = false } = {}) =>
+    $({ sync: true, cwd: top, env, input, nothrow: mayFail, quiet: true })`sh -ec ${script}`;
+  sh('git init -q');
+  return { top, env, sh };
+}
