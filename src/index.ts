@@ -1,9 +1,10 @@
 export type { Place } from './check/session.js';
-export { fingerprint, status } from './check/status.js';
+export { status } from './check/status.js';
 export type { Scope } from './check/work.js';
 export type { Config } from './config/schema.js';
 export { GateError } from './errors.js';
 export { type Fingerprint, sameFingerprint } from './fingerprint/fingerprint.js';
+export { fingerprint } from './fingerprint/take.js';
 export * as ledger from './ledger/index.js';
 export type { ChangeReport, FindingReport, StatusReport } from './messages/status-report.js';
 export * as report from './report/index.js';

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type { Version } from '../gate/change.js';
-import { Git } from '../git/git.js';
-import { findRepository, type Repository } from '../git/repository.js';
-import { makeScratch, type Scratch } from '../git/scratch.js';
+import type { Git } from '../git/git.js';
+import { withGit } from '../git/open.js';
+import type { Repository } from '../git/repository.js';
 import { Cache } from '../state/cache.js';
 import { type StateLayout, stateLayout } from '../state/layout.js';
 import { Records } from '../state/records.js';
@@ -32,8 +32,7 @@ export interface SessionOptions extends Place {
 export class Session {
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
-  readonly layout: StateLayout;
-  readonly git: Git;
+  readonly repo: Repository;
   readonly cache: Cache;
   readonly records: Records;
   readonly dossier: Dossier;
@@ -42,45 +41,32 @@ export class Session {
   readonly history: History;
 
   constructor(
-    readonly repo: Repository,
-    scratch: Scratch,
-    options: SessionOptions,
+    readonly git: Git,
+    readonly layout: StateLayout,
+    options: SessionOptions & Required<Place>,
   ) {
-    this.cwd = options.cwd ?? process.cwd();
-    this.env = options.env ?? process.env;
-    this.layout = options.layout ?? stateLayout(repo.commonDir);
-    this.cache = new Cache(this.layout);
-    this.git = new Git(repo, scratch, {
-      env: this.env,
-      alternate: this.layout.objects,
-      network: options.network,
-    });
-    this.records = new Records(this.layout, path.relative(repo.commonDir, repo.gitDir));
+    const { repo } = git;
+    this.repo = repo;
+    this.cwd = options.cwd;
+    this.env = options.env;
+    this.cache = new Cache(layout);
+    this.records = new Records(layout, path.relative(repo.commonDir, repo.gitDir));
     this.dossier = new Dossier(this.records);
-    this.trust = new Trust(this.git, this.layout, options.trusted);
-    this.policies = new Policies(this.git, this.layout, options.policy);
+    this.trust = new Trust(git, layout, options.trusted);
+    this.policies = new Policies(git, layout, options.policy);
     this.history = new History(this);
   }
 }
 
-export async function withSession<Result>(
+export function withSession<Result>(
   options: SessionOptions,
   work: (session: Session) => Promise<Result>,
 ): Promise<Result> {
-  const finding = findRepository({ cwd: options.cwd ?? process.cwd(), env: options.env ?? process.env });
-  // Git is busy meanwhile. If both fail, the repository's error is the one to tell.
-  const [repo, scratch] = await Promise.allSettled([finding, makeScratch()]);
-  let session: Session | undefined;
-  try {
-    session = new Session(settled(repo), settled(scratch), options);
-    return await work(session);
-  } finally {
-    session?.git.close();
-    if (scratch.status === 'fulfilled') scratch.value.remove();
-  }
-}
-
-function settled<Value>(result: PromiseSettledResult<Value>): Value {
-  if (result.status === 'rejected') throw result.reason;
-  return result.value;
+  const { cwd = process.cwd(), env = process.env, network } = options;
+  const layoutOf = (repo: Repository): StateLayout => options.layout ?? stateLayout(repo.commonDir);
+  return withGit(
+    { cwd, env },
+    (repo) => ({ alternate: layoutOf(repo).objects, network }),
+    (git) => work(new Session(git, layoutOf(git.repo), { ...options, cwd, env })),
+  );
 }

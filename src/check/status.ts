@@ -1,6 +1,3 @@
-import { toGateError } from '../errors.js';
-import type { Fingerprint } from '../fingerprint/fingerprint.js';
-import { takeSnapshot } from '../fingerprint/snapshot.js';
 import { pathText } from '../gate/change.js';
 import { policyFile } from '../gate/policy.js';
 import { supportedGitVersion } from '../git/version.js';
@@ -31,17 +28,6 @@ export function reportOn(session: Session, assessment: Assessment, warnings: str
     ...policyWarnings(session, assessment),
     ...indexWarnings(assessment),
   ]);
-}
-
-/** Only being outside a worktree is an error. Any other failure is an unavailable fingerprint. */
-export async function fingerprint(place: Place = {}): Promise<Fingerprint> {
-  try {
-    return await withSession(place, async ({ git }) => (await takeSnapshot(git)).fingerprint);
-  } catch (error) {
-    const { kind, message, remedy } = toGateError(error);
-    if (kind === 'usage') throw error;
-    return { available: false, reason: message, remedy };
-  }
 }
 
 async function setupWarnings(session: Session): Promise<string[]> {

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import type { ExitCode } from '../errors.js';
 import { runMain } from '../process.js';
 
 const typed = process.argv.slice(2);
@@ -6,9 +7,17 @@ const [first = '--'] = typed;
 const isOptionOfStatus = first.startsWith('-') && !['-h', '--help', '-V', '--version'].includes(first);
 const args = isOptionOfStatus ? ['status', ...typed] : typed;
 
-// Each of these is a bundle of its own, so that the commands that run all day load nothing else.
-runMain(async () => {
-  const isQuick = args[0] === 'status' || args[0] === 'fingerprint';
-  const { run } = await (isQuick ? import('./quick-commands.js') : import('./all-commands.js'));
-  return run(args);
-});
+runMain(() => runPlainForm() ?? import('./all-commands.js').then(({ run }) => run(args)));
+
+/** The lines that run all day go straight to a small bundle of their own, past the parser and all other commands. */
+function runPlainForm(): Promise<ExitCode> | undefined {
+  const line = args.join('\n');
+  const flags = { json: args.includes('--json'), staged: args.includes('--staged') };
+  if (/^status(\n--json|\n--staged)*$/.test(line))
+    return import('./status.js').then(({ showStatus }) => showStatus([], flags));
+  if (/^fingerprint(\n--json)?$/.test(line))
+    return import('./fingerprint.js').then(({ printFingerprint }) => printFingerprint(flags));
+  if (line === 'hook\npre-commit')
+    return import('./pre-commit.js').then(({ runPreCommit }) => runPreCommit());
+  return undefined;
+}

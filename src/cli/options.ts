@@ -1,4 +1,4 @@
-import { type Command, Option } from 'commander';
+import type { Command } from 'commander';
 import type { Scope } from '../check/work.js';
 
 export interface ScopeFlags {
@@ -13,8 +13,10 @@ export interface JsonFlag {
 
 export function withScope(command: Command): Command {
   return command
-    .addOption(new Option('--staged', 'the index, instead of the worktree').conflicts(['commit', 'plan']))
-    .addOption(new Option('--commit <rev>', 'a commit and the debt under it').conflicts('plan'))
+    .addOption(
+      command.createOption('--staged', 'the index, instead of the worktree').conflicts(['commit', 'plan']),
+    )
+    .addOption(command.createOption('--commit <rev>', 'a commit and the debt under it').conflicts('plan'))
     .option('--plan <file>', 'a plan or a spec, as text');
 }
 

@@ -1,15 +1,8 @@
-import { unavailableError } from '../errors.js';
-import {
-  absent,
-  type FileVersion,
-  type GitPath,
-  modeOf,
-  oidOf,
-  toVersion,
-  type Version,
-} from '../gate/change.js';
+import fs from 'node:fs';
+import { absent, type FileVersion, type GitPath, type Version } from '../gate/change.js';
 import type { Git } from '../git/git.js';
-import { fields, terminated } from '../git/run.js';
+import { terminated } from '../git/run.js';
+import { decodeIndex, encodeIndex } from './small-index.js';
 import { newIndex, throwawaySettings } from './throwaway-index.js';
 
 const settings = [
@@ -42,23 +35,21 @@ export async function hashFiles(
   const versions = new Map<GitPath, Version>(files.map(({ path }) => [path, absent]));
   if (files.length === 0) return versions;
   const index = newIndex(git);
-  const run = async (args: string[], lines: string[]): Promise<Buffer> =>
-    (await git.run(args, { index, config: settings, input: terminated(lines, '\0') })).stdout;
-
-  const seeds = files
-    .filter(({ version }) => version !== absent)
-    .map(({ path, version }) => `${modeOf(version)} ${oidOf(version)}\t${path}`);
-  if (seeds.length > 0) await run(['update-index', '-z', '--index-info'], seeds);
-  const storing = keepContent ? [] : ['--info-only'];
-  await run(
-    ['update-index', '--add', '--remove', '--replace', ...storing, '-z', '--stdin'],
-    [...versions.keys()],
+  fs.writeFileSync(
+    index,
+    encodeIndex(
+      files.filter(({ version }) => version !== absent),
+      git.repo.hash,
+    ),
   );
-
-  for (const entry of fields(await run(['ls-files', '--stage', '-z'], []), '\0')) {
-    const [, mode, oid, path] = /^(\d{6}) (\w+) 0\t(.+)$/s.exec(entry) ?? [];
-    if (!mode || !oid) throw unavailableError(`git ls-files printed something unexpected: ${entry}`);
-    versions.set(path as GitPath, toVersion(mode, oid));
-  }
+  const storing = keepContent ? [] : ['--info-only'];
+  const input = terminated([...versions.keys()], '\0');
+  await git.run(['update-index', '--add', '--remove', '--replace', ...storing, '-z', '--stdin'], {
+    index,
+    config: settings,
+    input,
+  });
+  for (const { path, version } of decodeIndex(fs.readFileSync(index), git.repo.hash))
+    versions.set(path, version);
   return versions;
 }

@@ -10,7 +10,7 @@ import type { Scratch } from './scratch.js';
 export interface GitOptions {
   env: NodeJS.ProcessEnv;
   /** Another object directory to read from, if it exists. */
-  alternate: string;
+  alternate?: string;
   /** Lets a partial clone download what it lacks. No hook does. */
   network?: boolean;
 }
@@ -96,7 +96,7 @@ export class Git {
   }
 
   private isolate({ env, alternate, network }: GitOptions): NodeJS.ProcessEnv {
-    const stores = [this.repo.objectDir, ...(fs.existsSync(alternate) ? [alternate] : [])];
+    const stores = [this.repo.objectDir, ...(alternate && fs.existsSync(alternate) ? [alternate] : [])];
     // Quoted, because a path may hold the separator.
     const alternates = stores.map((store) => `"${store.replace(/["\\]/g, '\\$&')}"`);
     return {

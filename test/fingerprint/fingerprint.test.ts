@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { fingerprint } from '../../src/check/status.js';
 import { sameFingerprint } from '../../src/fingerprint/fingerprint.js';
+import { fingerprint } from '../../src/fingerprint/take.js';
 import { Project } from '../support/project.js';
 
 const take = (project: Project, env = {}) =>

@@ -69,6 +69,10 @@ test.each([
     'a hook on the index',
     'echo x >> a.js; printf "#!/bin/sh\\ntouch .git/fired" > .git/hooks/post-index-change; chmod +x .git/hooks/*',
   ],
+  [
+    'index version 4',
+    'git config index.version 4; git config feature.manyFiles true; git update-index --index-version 4; echo x | tee -a a.js > src/n',
+  ],
   ['a staged rename', 'git mv a.js z.js'],
 ])('the trees are right with %s, and no trace is left', async (_, script) => {
   const project = new Project({ gated: false });

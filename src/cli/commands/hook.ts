@@ -1,31 +1,23 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Session } from '../../check/session.js';
 import { type ExitCode, exitCodes } from '../../errors.js';
 import { findRepository } from '../../git/repository.js';
-import { type HookOutcome, pass } from '../../hooks/outcome.js';
-import { preCommit } from '../../hooks/pre-commit.js';
 import { prePush } from '../../hooks/pre-push.js';
-import { runGitHook } from '../../hooks/run.js';
+import { runUnlessWired } from '../../hooks/run.js';
 import { writeResult } from '../../process.js';
 import { beginScriptReview, finishScriptReview } from '../../review/outside.js';
-import { isJudgedByWiring } from '../../setup/live-wiring.js';
 import { packageFolders } from '../../setup/program-copy.js';
-import type { GitHook } from '../../setup/wiring/layout.js';
 import { isInstalled } from '../../state/installation.js';
 import { stateLayout } from '../../state/layout.js';
 import { printStatus, warn } from '../output.js';
+import { runPreCommit } from '../pre-commit.js';
 import { type AddCommands, hookCommand } from '../program.js';
 
 export const addHookCommands: AddCommands = (program, act) => {
   const hook = hookCommand(program);
 
-  hook
-    .command('pre-commit')
-    .description('judge the index')
-    .allowExcessArguments()
-    .action(act(() => runUnlessWired('pre-commit', (session) => preCommit(session))));
+  hook.command('pre-commit').description('judge the index').allowExcessArguments().action(act(runPreCommit));
 
   hook
     .command('reference-transaction')
@@ -70,11 +62,6 @@ export const addHookCommands: AddCommands = (program, act) => {
       }),
     );
 };
-
-/** These are what a hook manager calls. Where `init` has wired the gate in too, once is enough. */
-function runUnlessWired(name: GitHook, hook: (session: Session) => Promise<HookOutcome>): Promise<ExitCode> {
-  return runGitHook(async (session) => ((await isJudgedByWiring(session, name)) ? pass : hook(session)));
-}
 
 /** Which ref updates to judge is the launcher's to decide, and is written only there. */
 async function referenceTransaction(state: string): Promise<ExitCode> {

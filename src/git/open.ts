@@ -1,0 +1,28 @@
+import { Git, type GitOptions } from './git.js';
+import { findRepository, type Repository } from './repository.js';
+import type { GitPlace } from './run.js';
+import { makeScratch } from './scratch.js';
+
+/** Opens the repository at a place for the length of some work, and clears up after it. */
+export async function withGit<Result>(
+  place: GitPlace,
+  optionsFor: (repo: Repository) => Omit<GitOptions, 'env'>,
+  work: (git: Git) => Promise<Result>,
+): Promise<Result> {
+  // Side by side. If both fail, the repository's error is the one to tell.
+  const [found, scratch] = await Promise.allSettled([findRepository(place), makeScratch()]);
+  let git: Git | undefined;
+  try {
+    const repo = settled(found);
+    git = new Git(repo, settled(scratch), { env: place.env, ...optionsFor(repo) });
+    return await work(git);
+  } finally {
+    git?.close();
+    if (scratch.status === 'fulfilled') scratch.value.remove();
+  }
+}
+
+function settled<Value>(result: PromiseSettledResult<Value>): Value {
+  if (result.status === 'rejected') throw result.reason;
+  return result.value;
+}
