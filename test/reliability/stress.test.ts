@@ -44,5 +44,11 @@ test('on a full disk a review fails with the cause, and works once there is room
     review-gate review 2>&1 || echo "review: $?"
     git commit -qam x || echo "commit: $?"
     rm $full; review-gate review > /dev/null; git commit -qam x; echo committed`);
-  expect(project.mask(stdout)).toMatchInlineSnapshot();
+  expect(project.mask(stdout)).toMatchInlineSnapshot(`
+    "review-gate: unavailable: The gate's state cannot be written: <root>/repo/.git/review-gate/records (ENOSPC).
+    Check that the disk has room, and that the folders on that path are yours to write. From a sandbox, use the MCP server.
+    review: 3
+    commit: 1
+    committed"
+  `);
 });

@@ -1,0 +1,26 @@
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { Sandbox } from '../support/sandbox.js';
+
+// Written by the first release. Never regenerate it: every later version has to open it as it is.
+const fixture = path.join(import.meta.dirname, '../fixtures/state-format-1');
+
+test('a state folder of format 1 gives the verdicts that it gave then', () => {
+  const box = new Sandbox();
+  box.run(
+    `git init -q --initial-branch=none repo && cd repo && git fetch -q ${fixture}/repository.bundle '*:*' && git switch -q main`,
+  );
+  box.cwd = box.path('repo');
+  box.run(`cp -r ${fixture}/state .git/review-gate`);
+  const verdicts = ['upstream', 'reviewed', 'dismissed', 'faulty', 'unreviewed'].map((branch) => {
+    const { changes, findings } = JSON.parse(box.try(`review-gate status --json --commit ${branch}`).stdout);
+    return `${branch}: ${[...changes.map((change) => `${change.path} ${change.state}`), ...findings.map(({ title }) => title)].join(', ')}`;
+  });
+  expect(verdicts).toMatchInlineSnapshot();
+  expect(JSON.parse(box.run('review-gate log --json')).map(({ kind }) => kind)).toEqual([
+    'review',
+    'dismiss',
+    'review',
+    'review',
+  ]);
+});
