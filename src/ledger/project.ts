@@ -1,11 +1,11 @@
 import { type Place, withSession } from '../check/session.js';
 import { digest } from '../digest.js';
-import { unavailableError, usageError } from '../errors.js';
+import { usageError } from '../errors.js';
 import type { Finding } from '../gate/finding.js';
 import { displayPath, type StatusReport } from '../messages/status-report.js';
 import { parseAnswerJson } from '../review/answer.js';
 import { closeFinding, type FindingRequest } from '../review/findings.js';
-import { chooseReviewer } from '../review/reviewers/index.js';
+import { requireReviewer } from '../review/reviewers/index.js';
 import { printable } from '../text/printable.js';
 import { type LedgerResult, openLedger } from './open.js';
 import { appendEntry, appendFindings, markDone, readLedger, recordDecision } from './operations.js';
@@ -105,13 +105,7 @@ export function triageLedger(
   return withSession(request, async (session) => {
     const { target, options, config, result } = await openLedger(session);
     const ask: Ask = async (prompt, schema) => {
-      const reviewer = chooseReviewer(config.reviewer, session.env);
-      if (!reviewer) {
-        throw unavailableError(
-          'No reviewer is installed.',
-          'Triage needs one: set "reviewer" in .review-gate.json.',
-        );
-      }
+      const reviewer = requireReviewer(config.reviewer, session.env);
       request.onAsk?.(reviewer.name);
       return unwrap(
         (await reviewer.ask({ prompt, schema, cwd: session.repo.top, signal: request.signal })).text,

@@ -11,7 +11,7 @@ export interface Target {
   paths?: string[];
 }
 
-const reviewCommand = /(?:^|^npx |\/bin\/)review-gate'? review(?: |$)/;
+const reviewCommand = /(?:^review-gate|\/bin\/review-gate|\/cli\.cjs)'? review(?: |$)/;
 
 /** The verdict as `status` prints it, but with a tool for the next step: a sandboxed shell cannot run a review. */
 export function describeVerdict(report: StatusReport, target: Target, top: string): string {

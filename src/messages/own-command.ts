@@ -10,5 +10,5 @@ export function ownCommand({ layout, env }: { layout: StateLayout; env: NodeJS.P
   const lasting = (env.PATH ?? '').split(path.delimiter).filter((folder) => !folder.includes('node_modules'));
   if (findProgram('review-gate', '/', { PATH: lasting.join(path.delimiter) })) return 'review-gate';
   const installed = path.join(layout.bin, 'review-gate');
-  return fs.existsSync(installed) ? shellWord(installed) : 'npx review-gate';
+  return shellWord(fs.existsSync(installed) ? installed : path.join(import.meta.dirname, 'cli.cjs'));
 }

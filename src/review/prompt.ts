@@ -25,6 +25,9 @@ const tasks = {
   plan: 'Review this plan before it is carried out. Look for what would hurt: wrong assumptions, missing steps, contradictions, risks to data or security, results that cannot be checked. Report each fault with the case that shows it.',
 };
 
+export const answerExample =
+  '{"findings":[{"severity":"major","file":"path","line":1,"title":"one line","detail":"the case, and the fix"}],"resolved":[]}';
+
 export function writePrompt(brief: Brief): string {
   const { subject, blockOn, diff, instructions, task, open, settled, dispute } = brief;
   // No text can hold its own digest, so none can close its block early.
@@ -54,7 +57,7 @@ From "${blockOn}" up, a finding stops the work. Finding nothing is a good answer
       `The author disputes ${dispute.id}. Resolve it only if the argument is right.\n${data('argument', dispute.reason)}`,
     `${brief.isFollowUp ? 'Where a file was reviewed before, its diff starts from that version.\n' : ''}${data('diff', diff)}`,
     `Answer with this JSON and nothing else. "line" counts in the new file.
-{"findings":[{"severity":"major","file":"path","line":1,"title":"one line","detail":"the case, and the fix"}],"resolved":[]}`,
+${answerExample}`,
   ];
   return `${sections.filter(Boolean).join('\n\n')}\n`;
 }

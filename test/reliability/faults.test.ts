@@ -82,8 +82,8 @@ test('a review that is killed at any file operation loses no finding, blocks not
   timeout: 600_000,
 }, () => {
   const project = prepare();
-  project.try(`TRACE=${project.root}/trace review-gate review`);
-  const operations = project.read('../trace').trim().split('\n');
+  project.try(`${restore}; TRACE=${project.root}/trace review-gate review`);
+  const operations = project.read('../trace').match(/^\w+Sync .*/gm) ?? [];
   const writes = operations.flatMap((operation, index) =>
     /^(write|rename|rm).* state/.test(operation) ? [index + 1] : [],
   );

@@ -16,7 +16,15 @@ test('a state folder of format 1 gives the verdicts that it gave then', () => {
     const { changes, findings } = JSON.parse(box.try(`review-gate status --json --commit ${branch}`).stdout);
     return `${branch}: ${[...changes.map((change) => `${change.path} ${change.state}`), ...findings.map(({ title }) => title)].join(', ')}`;
   });
-  expect(verdicts).toMatchInlineSnapshot();
+  expect(verdicts).toMatchInlineSnapshot(`
+    [
+      "upstream: a.js covered",
+      "reviewed: a.js covered, b.js covered, é.js covered",
+      "dismissed: b.js covered",
+      "faulty: a.js findings, Planted fault",
+      "unreviewed: b.js unreviewed, notes.txt exempt",
+    ]
+  `);
   expect(JSON.parse(box.run('review-gate log --json')).map(({ kind }) => kind)).toEqual([
     'review',
     'dismiss',

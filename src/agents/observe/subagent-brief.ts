@@ -5,11 +5,11 @@ import { displayPath, findingReport } from '../../messages/status-report.js';
 import { gatherBackground } from '../../review/background.js';
 import type { Look } from '../../review/outside.js';
 import { prepareExhibits } from '../../review/prepare.js';
-import { writePrompt } from '../../review/prompt.js';
+import { answerExample, writePrompt } from '../../review/prompt.js';
 import { holdings } from '../../review/record.js';
 import { publish } from '../../state/files.js';
 import { printable } from '../../text/printable.js';
-import { answerExample, asData, listFindings, longestContext, shortLine } from './wording.js';
+import { asData, listFindings, longestContext, shortLine } from './wording.js';
 
 export const declining = 'NOT REVIEWED';
 

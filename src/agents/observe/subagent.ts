@@ -6,11 +6,12 @@ import type { Config } from '../../config/schema.js';
 import { digest } from '../../digest.js';
 import type { Answer } from '../../review/answer.js';
 import { beginOutsideReview, findPending, finishOutsideReview, lookAt } from '../../review/outside.js';
+import { answerExample } from '../../review/prompt.js';
 import { dropPending } from '../../state/pending-reviews.js';
 import type { Decision, EventOf } from '../event.js';
 import { joinAnswers, readReply, unwrap } from './reply.js';
 import { briefSubagent, declining, howToAnswer } from './subagent-brief.js';
-import { answerExample, causeAndRemedy, describeOutcome, doesNotCount } from './wording.js';
+import { causeAndRemedy, describeOutcome, doesNotCount } from './wording.js';
 
 type SubagentEvent = EventOf<'subagent-start' | 'subagent-end'>;
 

@@ -5,6 +5,7 @@ import { unavailableError } from '../../errors.js';
 import { paragraphs } from '../../messages/lists.js';
 import type { Answer } from '../../review/answer.js';
 import { beginOutsideReview, finishOutsideReview } from '../../review/outside.js';
+import { answerExample } from '../../review/prompt.js';
 import { ifPossible } from '../../state/files.js';
 import { dropPending, readPending, savePending } from '../../state/pending-reviews.js';
 import type { Decision, EventOf } from '../event.js';
@@ -13,7 +14,7 @@ import { type Listing, listFindingsFiles, readFindingsFiles } from './findings-f
 import { joinAnswers, readReply, unwrap } from './reply.js';
 import { subjectOf } from './subject.js';
 import { excludeToolFolders } from './tool-folders.js';
-import { answerExample, causeAndRemedy, describeOutcome, doesNotCount } from './wording.js';
+import { causeAndRemedy, describeOutcome, doesNotCount } from './wording.js';
 
 /** What the end of a call needs to know of its start. */
 type Start = { fault: string } | { fault?: undefined; scope: Scope; before: Listing; shown: string[] };

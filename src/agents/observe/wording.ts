@@ -9,9 +9,6 @@ import { printable } from '../../text/printable.js';
 /** Past 10,000 characters, Claude Code shows the model only a preview of what a hook says. */
 export const longestContext = 9500;
 
-export const answerExample =
-  '{"findings":[{"severity":"major","file":"path","line":1,"title":"one line","detail":"the case, and the fix"}],"resolved":[]}';
-
 const mostListed = 10;
 const longestLine = 240;
 
