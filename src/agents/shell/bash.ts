@@ -1,12 +1,16 @@
 import type * as Bash from 'unbash';
 import { forEachChild, parse } from 'unbash';
-import type { Budget } from './limits.js';
+import { type Budget, withinTime } from './limits.js';
 import { type Command, command, type Node, type Piece, type Word } from './tree.js';
 
 /** Parses a POSIX or Bash command line. No other module knows unbash. */
 export function parseBash(source: string, budget: Budget): Node {
-  return new Translation(source, budget).node(parse(source));
+  const translate = (): Node => new Translation(source, budget).node(parse(source));
+  // unbash takes quadratic time over some nonsense, such as a long run of `$(` or `<<a`.
+  return source.length < longestUnwatched ? translate() : withinTime(translate);
 }
+
+const longestUnwatched = 10_000;
 
 const unknownWord: Word = [{ kind: 'unknown', scripts: [] }];
 
@@ -72,8 +76,9 @@ class Translation {
       if (child.type === 'Script') found.push([{ kind: 'subshell', body: this.node(child) }]);
       else if (child.type === 'CompoundList' || child.type === 'Command') found.push([this.node(child)]);
       // A long sum is as deep as it is long, and seldom holds a command.
-      else if (!child.type.startsWith('Arithmetic') || /\$\(|`/.test(this.textOf(child)))
+      else if (!child.type.startsWith('Arithmetic') || /\$\(|`/.test(this.textOf(child))) {
         found.push(this.budget.nested(() => this.scriptsIn(child)));
+      }
     });
     return found.flat();
   }

@@ -48,6 +48,7 @@ function split(word: Word, expansion: Expansion): string[] {
 }
 
 function valuesOf(piece: Piece, expansion: Expansion): string[] {
+  expansion.budget.spend('parts of words', 1);
   const values = evaluate(piece, expansion);
   for (const value of values) expansion.budget.spend('expanded characters', value.length + 1);
   return values;

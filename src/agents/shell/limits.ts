@@ -1,11 +1,13 @@
-import { usageError } from '../../errors.js';
+import vm from 'node:vm';
+import { errorCode, usageError } from '../../errors.js';
 
-/** Far above real use. The last four count what a line expands to, loops and `eval` included. */
+/** Far above real use. They count all that a line expands to, loops and `eval` included. */
 const limits = {
   characters: 1_000_000,
   'levels of nesting': 64,
   commands: 10_000,
   words: 50_000,
+  'parts of words': 100_000,
   'expanded characters': 8_000_000,
   'steps along paths': 100_000,
 } as const;
@@ -16,6 +18,18 @@ export function requireWithin(measure: Measure, amount: number): void {
   if (amount <= limits[measure]) return;
   const limit = String(limits[measure]).replace(/\B(?=(\d{3})+$)/g, ',');
   throw usageError(`it has more than ${limit} ${measure}`);
+}
+
+const parseSeconds = 2;
+
+/** Ends a parse that takes too long. Only `vm` can interrupt a busy loop. */
+export function withinTime<Result>(work: () => Result): Result {
+  try {
+    return vm.runInNewContext('work()', { work }, { timeout: parseSeconds * 1000 });
+  } catch (error) {
+    if (errorCode(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
+    throw usageError(`it takes more than ${parseSeconds} seconds to parse`);
+  }
 }
 
 /** Keeps the work on one line within the limits. Past them it throws a usage error. */

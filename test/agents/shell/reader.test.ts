@@ -103,7 +103,9 @@ test.each([
 
 test.each([
   ['1,000,000 characters', 'x'.repeat(1_000_001)],
-  ['64 levels of nesting', `${'$('.repeat(5000)}git${')'.repeat(5000)}`],
+  ['64 levels of nesting', `${'$('.repeat(500)}git${')'.repeat(500)}`],
+  ['2 seconds to parse', '$('.repeat(400_000)],
+  ['100,000 parts of words', '$a'.repeat(100_001)],
   ['64 levels of nesting', `${'env '.repeat(100)}git`],
   ['64 levels of nesting', `a='eval "$a"'; eval "$a"`],
   ['10,000 commands', 'a;'.repeat(10_001)],
@@ -111,7 +113,7 @@ test.each([
   ['50,000 words', 'a '.repeat(50_001)],
   ['8,000,000 expanded characters', `a=x;${'a=$a$a;'.repeat(60)}`],
 ])('it gives up past %s', (limit, script) => {
-  expect(() => read(script)).toThrow(`it has more than ${limit}`);
+  expect(() => read(script)).toThrow(`more than ${limit}`);
 });
 
 test('no line makes it fail', () => {
