@@ -1,7 +1,8 @@
 import type { Session } from '../../check/session.js';
+import { listCommits } from '../../git/commits.js';
 import { fields } from '../../git/run.js';
 import type { HookOutcome } from '../../hooks/outcome.js';
-import { judgePush, type PushedRef } from '../../hooks/pre-push.js';
+import { holdsNoWork, judgePush, type PushedRef } from '../../hooks/pre-push.js';
 import { splitAt } from '../shell/options.js';
 import { readSettings } from './git-settings.js';
 import type { PushPlan } from './submission.js';
@@ -17,13 +18,20 @@ export async function judgePlannedPush(
   if (!content) return undefined;
   const refs = await localRefs(session);
   const { refspecs, isTracked } = await withDefaults(session, content, refs);
-  const resolved = await Promise.all(refspecs.map((refspec) => resolve(session, refspec, refs)));
-  const excluded = refspecs.flatMap((refspec) => (refspec.startsWith('^') ? refspec.slice(1) : []));
-  const pushed = resolved.flat().filter(({ ref }) => !/^refs\/(notes|review-gate)\//.test(ref));
+  const resolved = await Promise.all(
+    [...new Set(refspecs)].map((refspec) => resolve(session, refspec, refs)),
+  );
+  const pushed = await untrusted(
+    session,
+    resolved.flat().filter(({ ref }) => !holdsNoWork(ref)),
+  );
   const outcome = await judgePush(session, pushed);
   if (!outcome.message) return outcome;
   // The hook hears from the remote what it holds already, and does not judge that.
-  const mayBeThere = !isTracked || excluded.length > 0 || (await holdsStrayTag(session, pushed));
+  const mayBeThere =
+    !isTracked ||
+    refspecs.some((refspec) => refspec.startsWith('^')) ||
+    (await holdsStrayTag(session, pushed));
   return mayBeThere && (await hooksRun()) ? undefined : outcome;
 }
 
@@ -93,6 +101,18 @@ async function resolve({ git }: Session, refspec: string, refs: string[]): Promi
     return object?.type === 'commit' ? [{ ref, commit: object.oid }] : [];
   });
   return (await Promise.all(pushed)).flat();
+}
+
+/** `--tags` may name thousands that have long been on the remote. */
+async function untrusted({ git, trust }: Session, refs: PushedRef[]): Promise<PushedRef[]> {
+  if (refs.length < 2) return refs;
+  const commits = await listCommits(
+    git,
+    refs.map(({ commit }) => commit),
+    await trust.tips(),
+  );
+  const listed = new Set(commits.map(({ oid }) => oid));
+  return refs.filter(({ commit }) => listed.has(commit));
 }
 
 /** A tag that no branch reaches has most likely been fetched. */

@@ -1,5 +1,6 @@
 import { type Session, withSession } from '../../check/session.js';
 import { currentFooting } from '../../check/work.js';
+import { isCheckpoint } from '../../gate/policy.js';
 import type { HookOutcome } from '../../hooks/outcome.js';
 import { liveWiring } from '../../setup/live-wiring.js';
 import { printable } from '../../text/printable.js';
@@ -59,11 +60,13 @@ async function judge(session: Session, { plan, call, bypass }: Submission): Prom
   return mayGo ? { refused: false } : deny('not-plain');
 }
 
-/** Calls whose content cannot be told all get the same answer in one repository. */
+/** Calls whose content cannot be told all get the same answer in one repository, checkpoints aside. */
 function distinct(submissions: Submission[]): Submission[] {
   const seen = new Map<string, Submission>();
   for (const submission of submissions) {
-    const key = JSON.stringify([submission.gate, submission.plan, submission.bypass]);
+    const { gate, plan, bypass } = submission;
+    const isWip = 'message' in plan && typeof plan.message === 'string' && isCheckpoint('wip', plan.message);
+    const key = JSON.stringify([gate, plan.kind, plan.content, isWip, bypass]);
     if (!seen.has(key)) seen.set(key, submission);
   }
   return [...seen.values()];

@@ -1,16 +1,12 @@
 import type * as Bash from 'unbash';
 import { forEachChild, parse } from 'unbash';
-import { type Budget, withinTime } from './limits.js';
+import { type Budget, parseWithinLimits } from './limits.js';
 import { type Command, command, type Node, type Piece, type Word } from './tree.js';
 
 /** Parses a POSIX or Bash command line. No other module knows unbash. */
 export function parseBash(source: string, budget: Budget): Node {
-  const translate = (): Node => new Translation(source, budget).node(parse(source));
-  // unbash takes quadratic time over some nonsense, such as a long run of `$(` or `<<a`.
-  return source.length < longestUnwatched ? translate() : withinTime(translate);
+  return parseWithinLimits(source, () => new Translation(source, budget).node(parse(source)));
 }
-
-const longestUnwatched = 10_000;
 
 const unknownWord: Word = [{ kind: 'unknown', scripts: [] }];
 

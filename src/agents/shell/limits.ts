@@ -21,12 +21,16 @@ export function requireWithin(measure: Measure, amount: number): void {
 }
 
 const parseSeconds = 2;
+const longestUnwatched = 10_000;
 
-/** Ends a parse that takes too long. Only `vm` can interrupt a busy loop. */
-export function withinTime<Result>(work: () => Result): Result {
+/** The parser takes quadratic time over some nonsense, such as a long run of `$(`, and runs out of stack on other. */
+export function parseWithinLimits<Result>(source: string, parse: () => Result): Result {
   try {
-    return vm.runInNewContext('work()', { work }, { timeout: parseSeconds * 1000 });
+    if (source.length <= longestUnwatched) return parse();
+    // Only `vm` can interrupt a busy loop.
+    return vm.runInNewContext('parse()', { parse }, { timeout: parseSeconds * 1000 });
   } catch (error) {
+    if (error instanceof RangeError) requireWithin('levels of nesting', Number.POSITIVE_INFINITY);
     if (errorCode(error) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
     throw usageError(`it takes more than ${parseSeconds} seconds to parse`);
   }

@@ -1,25 +1,39 @@
-export interface Option {
+interface Option {
   /** Its last name in the spec. One that the spec lacks keeps its dashes. */
   name: string;
   value?: string;
 }
 
-type Takes = '' | '=' | '?';
+interface Spelling {
+  alias: string;
+  name: string;
+  /** `=`, `?` or nothing, as in the spec. */
+  takes: string;
+}
 
 /** The options and operands of a command, read as getopt and git read them. */
 export class Arguments {
   readonly options: Option[] = [];
   readonly operands: string[] = [];
-  private readonly known = new Map<string, { name: string; takes: Takes }>();
+  private readonly letters = new Map<string, Spelling>();
+  private readonly spellings: Spelling[] = [];
 
   /**
    * `spec` lists options as in `a|all m|message= S|gpg-sign?`, where `=` takes a value and `?` takes
    * one only if it is attached. A leading `+` ends the options at the first operand.
    */
   constructor(words: string[], spec: string) {
-    for (const [, names = '', takes] of spec.matchAll(/([\w|-]+)([=?]?)/g)) {
-      const all = names.split('|');
-      for (const alias of all) this.known.set(alias, { name: all.at(-1) as string, takes: takes as Takes });
+    for (const [, names = '', takes = ''] of spec.matchAll(/([\w|-]+)([=?]?)/g)) {
+      const aliases = names.split('|');
+      const name = aliases.at(-1) as string;
+      for (const alias of aliases) {
+        if (alias.length === 1) this.letters.set(alias, { alias, name, takes });
+        else
+          this.spellings.push(
+            { alias, name, takes },
+            { alias: opposite(alias), name: opposite(name), takes: '' },
+          );
+      }
     }
     const rest = words.values();
     let isOver = false;
@@ -57,13 +71,7 @@ export class Arguments {
 
   private readLong(word: string, rest: Iterator<string>): void {
     const [typed, attached] = splitAt(word, '=');
-    const spellings = [...this.known]
-      .filter(([alias]) => alias.length > 1)
-      .flatMap(([alias, { name, takes }]) => [
-        { alias, name, takes },
-        { alias: opposite(alias), name: opposite(name), takes: '' },
-      ]);
-    const begun = spellings.filter(({ alias }) => alias.startsWith(typed));
+    const begun = this.spellings.filter(({ alias }) => alias.startsWith(typed));
     const exact = begun.find(({ alias }) => alias === typed);
     const option = exact ?? (begun.every(({ name }) => name === begun[0]?.name) ? begun[0] : undefined);
     const value = attached ?? (option?.takes === '=' ? rest.next().value : undefined);
@@ -73,7 +81,7 @@ export class Arguments {
   private readBundle(word: string, rest: Iterator<string>): void {
     for (let index = 1; index < word.length; index += 1) {
       const letter = word[index] as string;
-      const { name, takes } = this.known.get(letter) ?? { name: `-${letter}`, takes: '' };
+      const { name, takes } = this.letters.get(letter) ?? { name: `-${letter}`, takes: '' };
       const value = takes
         ? word.slice(index + 1) || (takes === '=' ? rest.next().value : undefined)
         : undefined;

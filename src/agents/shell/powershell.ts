@@ -33,6 +33,7 @@ export function parsePowerShell(source: string, budget: Budget): Node {
   let isSure = true;
   for (const { groups, index } of `${source}\n`.matchAll(tokens)) {
     const token = groups as Token;
+    budget.spend('parts of words', 1);
     if (!token.end) {
       pending.push(token);
       continue;
@@ -42,7 +43,6 @@ export function parsePowerShell(source: string, budget: Budget): Node {
     if (body) nodes.push(isSure ? body : { kind: 'maybe', body });
     isSure &&= token.end !== '||';
     [pending, start] = [[], index + token.end.length];
-    budget.spend('words', 1);
   }
   // A quote was left open.
   if (pending.length > 0) nodes.push({ kind: 'unreadable', text: source.slice(start) });

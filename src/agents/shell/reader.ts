@@ -200,9 +200,9 @@ export class Reader {
   }
 
   /** A command may copy the shell's state, so its cost grows with that. */
-  private count({ cwd, env, variables, functions, aliases }: Scope, commands = 1): void {
+  private count({ cwd, env, variables, functions, aliases, parameters }: Scope, commands = 1): void {
     const names = Object.keys(env).length + variables.size + functions.size + aliases.size + commands;
     this.budget.spend('commands', commands);
-    this.budget.spend('expanded characters', commands * (names * 16 + cwd.length));
+    this.budget.spend('expanded characters', commands * (names * 16 + cwd.length + parameters.length));
   }
 }

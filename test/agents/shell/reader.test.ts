@@ -104,6 +104,7 @@ test.each([
 test.each([
   ['1,000,000 characters', 'x'.repeat(1_000_001)],
   ['64 levels of nesting', `${'$('.repeat(500)}git${')'.repeat(500)}`],
+  ['64 levels of nesting', 'a()'.repeat(300_000)],
   ['2 seconds to parse', '$('.repeat(400_000)],
   ['100,000 parts of words', '$a'.repeat(100_001)],
   ['64 levels of nesting', `${'env '.repeat(100)}git`],
