@@ -51,7 +51,9 @@ export async function judgePlannedCommit(
   if (config.match === 'exact') matchExactly(session, items, preview);
   if (unsatisfied(items).length === 0) {
     // An exact match has to be checked at every commit, so it earns no clearance.
-    if (config.match !== 'exact') leaveClearance(session.cache, { tree: content.tree, parents });
+    if (config.match === 'exact') return pass;
+    leaveClearance(session.cache, { tree: content.tree, parents });
+    if (plan.isAmend) await clearOnHead(session, content);
     return pass;
   }
 
@@ -68,6 +70,14 @@ export async function judgePlannedCommit(
 export async function needsNoReview(session: Session, plan: CommitPlan): Promise<boolean> {
   const { checkpoints } = (await currentFooting(session)).policy.config;
   return isCheckpoint(checkpoints, await subjectOf(session, plan));
+}
+
+/** `pre-commit` takes an amend for a commit on top of HEAD, and looks for that one's clearance. */
+async function clearOnHead(session: Session, content: Content): Promise<void> {
+  const footing = await currentFooting(session);
+  const items = await judgeCommit(session, footing, await changesIn(session, footing, content));
+  const { tree } = content;
+  if (unsatisfied(items).length === 0) leaveClearance(session.cache, { tree, parents: footing.parents });
 }
 
 async function previewOf(session: Session, { content: source }: CommitPlan): Promise<Preview | undefined> {

@@ -11,7 +11,7 @@ const hookSection = /^(core$|(hook|include|includeif)(\.|$))/i;
 const trackingRef = /(^|\s)(refs\/)?remotes\//;
 
 /** Whether the line's variables change where git looks for hooks. */
-export function overridesHooks({ env }: Call): boolean {
+function overridesHooks({ env }: Call): boolean {
   const files = [env.GIT_CONFIG_GLOBAL, env.GIT_CONFIG_SYSTEM];
   return files.some((file) => file && file !== '/dev/null') || setsHooks(settingsInEnv(env));
 }

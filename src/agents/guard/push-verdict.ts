@@ -4,10 +4,8 @@ import { fields } from '../../git/run.js';
 import type { HookOutcome } from '../../hooks/outcome.js';
 import { holdsNoWork, judgePush, type PushedRef } from '../../hooks/pre-push.js';
 import { splitAt } from '../shell/options.js';
-import { readSettings } from './git-settings.js';
+import { withDefaults } from './refspecs.js';
 import type { PushPlan } from './submission.js';
-
-type Request = NonNullable<PushPlan['content']>;
 
 /** What `pre-push` would say, told without the network. Nothing, if that cannot be done. */
 export async function judgePlannedPush(
@@ -17,10 +15,8 @@ export async function judgePlannedPush(
 ): Promise<HookOutcome | undefined> {
   if (!content) return undefined;
   const refs = await localRefs(session);
-  const { refspecs, isTracked } = await withDefaults(session, content, refs);
-  const resolved = await Promise.all(
-    [...new Set(refspecs)].map((refspec) => resolve(session, refspec, refs)),
-  );
+  const { remote, refspecs } = await withDefaults(session, content, refs);
+  const resolved = await Promise.all(refspecs.map((refspec) => resolve(session, refspec, refs)));
   const pushed = await untrusted(
     session,
     resolved.flat().filter(({ ref }) => !holdsNoWork(ref)),
@@ -29,7 +25,7 @@ export async function judgePlannedPush(
   if (!outcome.message) return outcome;
   // The hook hears from the remote what it holds already, and does not judge that.
   const mayBeThere =
-    !isTracked ||
+    !refs.some((ref) => ref.startsWith(`refs/remotes/${remote}/`)) ||
     refspecs.some((refspec) => refspec.startsWith('^')) ||
     (await holdsStrayTag(session, pushed));
   return mayBeThere && (await hooksRun()) ? undefined : outcome;
@@ -38,54 +34,6 @@ export async function judgePlannedPush(
 async function localRefs({ git }: Session): Promise<string[]> {
   const { stdout } = await git.run(['for-each-ref', '--format=%(refname)']);
   return stdout.toString().split('\n').filter(Boolean);
-}
-
-/** `isTracked` says that remote-tracking branches show what the remote holds. */
-async function withDefaults(
-  { git, repo, env }: Session,
-  request: Request,
-  refs: string[],
-): Promise<{ refspecs: string[]; isTracked: boolean }> {
-  const [settings, head] = await Promise.all([
-    readSettings(repo, env, '^(remote|branch|push)\\.'),
-    git.run(['symbolic-ref', '--quiet', 'HEAD'], { allow: [1] }),
-  ]);
-  const all = (key: string): string[] => settings.filter(([name]) => name === key).map(([, value]) => value);
-  const last = (key: string): string | undefined => all(key).at(-1);
-  const current = head.stdout.toString().trim();
-  const branch = `branch.${current.replace('refs/heads/', '')}`;
-  const remote =
-    request.remote ??
-    last(`${branch}.pushremote`) ??
-    last('remote.pushdefault') ??
-    last(`${branch}.remote`) ??
-    'origin';
-
-  const typed = request.refspecs.flatMap((word, index, words) => {
-    if (word === 'tag') return [];
-    return words[index - 1] === 'tag' ? `refs/tags/${word}` : word;
-  });
-  const named = [
-    ...typed,
-    ...(request.branches ? ['refs/heads/*'] : []),
-    ...(request.tags ? ['refs/tags/*'] : []),
-  ];
-  const byMode = { nothing: [], matching: [':'] }[last('push.default') ?? ''] ?? (current ? [current] : []);
-  const isMirror = request.isMirror || /^(true|yes|on|1)$/i.test(last(`remote.${remote}.mirror`) ?? '');
-  const chosen = [isMirror ? ['refs/*'] : [], named, all(`remote.${remote}.push`), byMode].find(
-    (list) => list.length > 0,
-  );
-
-  const tracked = new Set(refs);
-  const matching = refs.filter(
-    (ref) =>
-      tracked.has(ref.replace(/^refs\/heads\//, () => `refs/remotes/${remote}/`)) &&
-      ref.startsWith('refs/heads/'),
-  );
-  return {
-    refspecs: (chosen ?? []).flatMap((refspec) => (/^\+?:$/.test(refspec) ? matching : refspec)),
-    isTracked: refs.some((ref) => ref.startsWith(`refs/remotes/${remote}/`)),
-  };
 }
 
 /** A deletion pushes nothing, and nor does a source that git will not find either. */

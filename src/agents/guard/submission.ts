@@ -27,7 +27,15 @@ export interface CommitPlan {
 export interface PushPlan {
   kind: 'push';
   /** Absent if it cannot be told. */
-  content?: { remote?: string; refspecs: string[]; branches: boolean; tags: boolean; isMirror: boolean };
+  content?: PushRequest;
+}
+
+export interface PushRequest {
+  remote?: string;
+  refspecs: string[];
+  branches: boolean;
+  tags: boolean;
+  isMirror: boolean;
 }
 
 /** What is known of the files when a call starts. */
@@ -120,7 +128,7 @@ function messageOf({ cwd, input }: GitCall, read: Arguments, foresight: Foresigh
   return isKnown(source) ? { of: source } : unknown;
 }
 
-function pushContent(read: Arguments): PushPlan['content'] {
+function pushContent(read: Arguments): PushRequest {
   const [remote = read.value('repo'), ...refspecs] = read.operands;
   return {
     remote,

@@ -67,6 +67,7 @@ export class Survey {
       return undefined;
     }
     const bypass = bypassIn(git);
+    // What a bypass holds is never looked at.
     this.submit(git, bypass ? { kind: 'push' } : planOf(git, foresight), bypass);
     foresight.isUntouched &&= onlyReads(git);
     this.aliases.note(git);

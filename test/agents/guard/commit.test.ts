@@ -131,6 +131,7 @@ test('a commit that passes leaves a clearance, so that its hooks start no Node',
   expect(await project.ask('git commit -m x a.js')).toBe('silent');
   project.run('rm .git/review-gate/dist/hooks.cjs');
   project.allows('git commit -m x a.js');
+  await project.agrees('passes', 'git commit --amend -am y');
 });
 
 test('what cannot be told is left to the hooks', async () => {
