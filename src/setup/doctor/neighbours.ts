@@ -43,7 +43,7 @@ export async function neighbourNotes(session: Session): Promise<string[]> {
   const hasLefthook = authorOf(path.join(await theirFolder(session), 'pre-push')) === 'lefthook';
   if (hasLefthook && !hasConfigHooks && !isInLefthookConfig(top)) {
     notes.push(
-      "`lefthook install` displaces the gate's pre-push until the next commit, fetch or checkout. To close that gap, give lefthook's pre-push this job: {run: npx review-gate hook pre-push, use_stdin: true}",
+      '`lefthook install` displaces the gate\'s pre-push until the next commit, fetch or checkout. To close that gap, give lefthook\'s pre-push this job: {run: "npx review-gate hook pre-push {1} {2}", use_stdin: true}',
     );
   }
   return notes;

@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { Project } from '../../support/project.js';
+import { expectGated, failures } from '../support.js';
+
+const state = '.git/review-gate';
+
+test.each([
+  ['the state folder is deleted', `rm -r ${state}`],
+  ['a file stands in its place', `rm -r ${state}; echo x > ${state}`],
+  ['the program is deleted', `rm -r ${state}/dist`],
+  ['the launchers are empty', `for file in ${state}/bin/*; do : > $file; done`],
+  ['the launchers are garbled', `for file in ${state}/bin/*; do echo '((' > $file; done`],
+  ['what they share is garbled', `echo '((' > ${state}/bin/common.sh`],
+  ['they are not executable', `chmod -x ${state}/bin/*`],
+])('when %s, only commits and pushes fail, and init mends it', (_, damage) => {
+  const project = new Project();
+  project.land();
+  project.teammate('echo theirs >> b.js');
+  project.run(damage);
+
+  project.edit();
+  for (const command of ['git commit -am x', 'git commit --no-verify -am x', 'git push origin HEAD:other']) {
+    expect(project.refuses(command)).toContain('npx review-gate init');
+  }
+  project.allows(`git stash; git fetch; git pull --rebase; git gc -q; git switch -c side origin/main
+    git reset --hard HEAD~; git merge origin/main; git switch main`);
+  expect(failures(project)).not.toEqual([]);
+
+  project.install();
+  expect(failures(project)).toEqual([]);
+  expectGated(project);
+});
+
+test('with the wiring folder deleted too, nothing is stranded and status says so', () => {
+  const project = new Project();
+  project.teammate('echo theirs >> b.js');
+  project.run('rm -r .git/review-gate-hooks');
+  project.allows('git pull; git switch -c side; git gc -q');
+  expect(project.status().warnings).toEqual([expect.stringContaining('The gate is not live')]);
+  project.install();
+  expectGated(project);
+});
+
+test('the variable of the trial lets nothing through', () => {
+  const project = new Project();
+  project.edit();
+  project.refuses('REVIEW_GATE_TRIAL=1 git commit --no-verify -am x');
+});
