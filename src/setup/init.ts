@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Place, Session } from '../check/session.js';
+import { currentFooting } from '../check/work.js';
+import type { Config } from '../config/schema.js';
 import { usageError } from '../errors.js';
 import { policyFile } from '../gate/policy.js';
 import { supportedGitVersion } from '../git/version.js';
@@ -36,8 +38,10 @@ export interface InitOptions extends Place {
 export interface InitReport {
   /** What was done, and what is worth knowing, as lines to print. */
   notes: string[];
-  /** The hooks that failed their trial. With none, the gate is live. */
+  /** The hooks that failed their trial. */
   failures: Check[];
+  /** The last line to print, if none did. */
+  outcome: string;
 }
 
 /** Installs the gate in a clone. Repeating it forgives nothing. Returns nothing if the answer was no. */
@@ -49,24 +53,23 @@ export function init(options: InitOptions = {}): Promise<InitReport | undefined>
     refuseNewerState(session);
     const tracked = await listTracked(session);
     const plan = await planConfig(session, tracked.paths);
-    const reviewer = reviewerNote(session, plan);
+    const reviewer = reviewerNote(session, plan.config);
     if (options.ask && !(await options.ask(`${reviewer}\nInstall the gate in ${session.repo.top}?`)))
       return undefined;
 
     const notes = await install(session, plan, options);
     // A new look, since a session remembers the hooks that it first saw.
-    return withSetupSession(options, async (installed) => ({
-      notes: [
-        ...notes,
+    return withSetupSession(options, async (installed) => {
+      const { config } = (await currentFooting(installed)).policy;
+      notes.push(
         ...(await setUpAgents(installed, agents)),
-        reviewerNote(installed, plan),
-        ...(isOff(installed.layout) ? [`The gate is off. Switch it on: ${ownCommand(installed)} on`] : []),
+        reviewerNote(installed, config),
         ...(await shellNotes(options, installed)),
         ...(await neighbourNotes(installed)),
         ...(await submoduleNotes(installed, tracked.submodules)),
-      ],
-      failures: await tryHooks(installed),
-    }));
+      );
+      return { notes, failures: await tryHooks(installed), outcome: outcomeUnder(installed, config) };
+    });
   });
 }
 
@@ -96,7 +99,14 @@ async function tryHooks(session: Session): Promise<Check[]> {
   return checks.filter(({ ok }) => !ok);
 }
 
-function reviewerNote(session: Session, { config }: ConfigPlan): string {
+function outcomeUnder(session: Session, { mode }: Config): string {
+  if (isOff(session.layout)) return `The gate is installed, and off. Switch it on: ${ownCommand(session)} on`;
+  return mode === 'advise'
+    ? 'The gate is live, and only advises: "mode" is "advise".'
+    : 'The gate is live: a trial commit of unreviewed work was refused.';
+}
+
+function reviewerNote(session: Session, config: Config): string {
   const { detail, fix } = checkReviewer(session, config);
   return `Reviewer: ${detail}${fix ? `: ${fix}` : ''}.`;
 }

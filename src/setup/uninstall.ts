@@ -4,7 +4,7 @@ import type { Place } from '../check/session.js';
 import { policyFile } from '../gate/policy.js';
 import { requirePerson } from '../review/person.js';
 import { isInstalled } from '../state/installation.js';
-import { restoreFromSpares } from './lasting-files.js';
+import { clearObstacles, restoreFromSpares } from './lasting-files.js';
 import { removeProgram } from './program-copy.js';
 import { withSetupSession } from './setup-session.js';
 import { isWired, unwire } from './wiring/wire.js';
@@ -16,6 +16,7 @@ export function uninstall(place: Place = {}): Promise<string[]> {
     requirePerson(env, 'uninstall the gate');
     if (!isInstalled(layout) && !isWired(repo.commonDir)) return ['The gate is not installed in this clone.'];
 
+    clearObstacles(layout);
     const notes = await uninstallAgents(session);
     // The spares go with the wiring.
     restoreFromSpares(session);

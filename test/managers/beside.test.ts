@@ -105,14 +105,22 @@ describe.skipIf(hasConfigHooks)('what git before 2.54 cannot do', () => {
     project.refuses('git commit -am unreviewed');
     project.run('git reset -q --hard');
     expect(project.status().warnings).toEqual([]);
+    expect(doctor(project).notes).toEqual([expect.stringContaining('`lefthook install` leaves pushes ungated')]);
     expectGated(project);
   });
 
-  test("a job in lefthook's config gates the push meanwhile", () => {
+  test("a script in lefthook's config gates the push meanwhile", () => {
     const project = projectWithManagers();
-    adopt(project, managers.lefthook, 'true', 'review-gate hook pre-push {1} {2}');
+    const files = () => ({
+      'lefthook.yml': 'pre-push: {jobs: [{script: review-gate, runner: sh, use_stdin: true}]}',
+      '.lefthook/pre-push/review-gate': 'review-gate hook pre-push "$@"',
+    });
+    adopt(project, { ...managers.lefthook, files });
     project.install();
     project.allows('lefthook install');
     expectPushGated(project);
+    project.install();
+    expectPushGated(project);
+    expect(doctor(project).notes).toEqual([]);
   });
 });

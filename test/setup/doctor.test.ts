@@ -5,7 +5,7 @@ import { doctor, expectGated, failures, hasConfigHooks } from './support.js';
 const state = '.git/review-gate';
 
 function report(project: Project) {
-  return project.transcript('review-gate doctor').replace(/git: [\d.]+/, 'git: <version>');
+  return project.transcript('review-gate doctor').replace(/\d+\.[\d.]+/g, '<version>');
 }
 
 test('a sound installation', () => {
@@ -15,7 +15,7 @@ test('a sound installation', () => {
     stdout:
     ok    git: <version>
     ok    node: starts the gate, even where it is not on PATH
-    ok    program: this clone's copy is 0.1.0
+    ok    program: this clone's copy is <version>
     ok    state: the baseline and the stored policy can be read
     ok    config: .review-gate.json is valid
     ok    pre-commit: fires, and refuses unreviewed work

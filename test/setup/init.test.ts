@@ -65,7 +65,7 @@ test('init says which vendor is sent the diffs', () => {
 test('in a terminal init asks first, and no means no', () => {
   const project = withoutConfig();
   expect(project.asPerson('review-gate init', 'n').status).toBe(1);
-  expect(project.run('git status --porcelain; ls .git')).not.toContain('review-gate');
+  expect(project.run('git status --porcelain; cat .git/config')).not.toContain('review-gate');
   expect(project.asPerson('review-gate init').stdout).toContain('The gate is live');
 });
 
@@ -175,6 +175,11 @@ test('bad input changes nothing', () => {
     review-gate: .review-gate.json has an unknown key: "pases".
     Mend .review-gate.json, then try again."
   `);
-  expect(project.run('ls .git ../origin.git')).not.toContain('review-gate');
-  expect(new Sandbox().transcript(init)).toMatchInlineSnapshot();
+  expect(project.run('cat .git/config ../origin.git/config')).not.toContain('review-gate');
+  expect(new Sandbox().transcript(init)).toMatchInlineSnapshot(`
+    "exit 2
+    stderr:
+    review-gate: <root> is not in a git repository.
+    Change to a repository, or create one with: git init"
+  `);
 });

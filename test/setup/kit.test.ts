@@ -16,8 +16,43 @@ test('init carries the settings over and says what it did', () => {
   project.run(`git rm -q .review-gate.json; mkdir .context; touch .context/codex-gate.{on,off}
     echo 2 > .context/codex-gate.floor; echo execTool=mcp__codex__codex > .context/codex-gate.tools
     git add -A; git commit -qm kit`);
-  expect(project.transcript('review-gate init --agent none')).toMatchInlineSnapshot();
-  expect(project.read('.review-gate.json')).toMatchInlineSnapshot();
+  expect(project.transcript('review-gate init --agent none')).toMatchInlineSnapshot(`
+    "exit 0
+    stdout:
+    Wrote .review-gate.json. Commit it to share the policy.
+    Carried over dev-workflow-kit's gate, whose files are left as they were:
+      passes: 2, from .context/codex-gate.floor
+      checkpoints: WIP commits go in unreviewed, and stop the push
+      observe: mcp__codex__review, mcp__codex__codex
+      mode: advise, so nothing is refused, because of .context/codex-gate.off
+    Reviewer: you, with \`review-gate approve\`; no reviewer's CLI is installed, so diffs go nowhere.
+    The gate is live, and only advises: "mode" is "advise"."
+  `);
+  expect(project.read('.review-gate.json')).toMatchInlineSnapshot(`
+    "{
+      // Who reviews: "codex", "claude", "gemini" or {"command": [...]}. By default, one that is installed.
+      // "reviewer": "codex",
+
+      // The least severity that stops a commit: "blocker", "major", "minor" or "nit".
+      // "blockOn": "major",
+
+      // "wip" lets a commit whose subject starts with WIP go in unreviewed. It then stops the push.
+      "checkpoints": "wip",
+
+      // A formatter to run before each review, if a hook reformats what is committed.
+      // "format": ["npx","prettier","--write","--ignore-unknown"],
+
+      // Reviews that each change needs. One with no findings is always enough.
+      "passes": 2,
+
+      // Reviews by an agent's own tools that count.
+      "observe": {"tools":["mcp__codex__review","mcp__codex__codex"]},
+
+      // "advise" prints the same messages and refuses nothing. Remove it to switch the gate on.
+      "mode": "advise",
+    }
+    "
+  `);
 });
 
 test('a config that is there is not changed', () => {

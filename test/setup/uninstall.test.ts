@@ -31,7 +31,12 @@ test.each([
 test('off silences the gate until on, and init does not change that', () => {
   const project = new Project();
   expect(project.asPerson('review-gate off').status).toBe(0);
-  expect(project.transcript('review-gate init --agent none')).toMatchInlineSnapshot();
+  expect(project.transcript('review-gate init --agent none')).toMatchInlineSnapshot(`
+    "exit 0
+    stdout:
+    Reviewer: scripted-reviewer, which is given the diffs.
+    The gate is installed, and off. Switch it on: review-gate on"
+  `);
   project.edit();
   project.allows('git commit -am unreviewed; git push');
   expect(project.run('review-gate on')).toBe('The gate is on.');
@@ -48,5 +53,10 @@ test.each(['off', 'uninstall'])('%s needs a person', (command) => {
 });
 
 test('on does not pretend where nothing is installed', () => {
-  expect(new Project({ gated: false }).transcript('review-gate on')).toMatchInlineSnapshot();
+  expect(new Project({ gated: false }).transcript('review-gate on')).toMatchInlineSnapshot(`
+    "exit 2
+    stderr:
+    review-gate: The gate is not installed in this clone.
+    Install it: review-gate init"
+  `);
 });

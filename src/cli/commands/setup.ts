@@ -67,7 +67,7 @@ async function runInit({ yes, agent: agents, olderGit }: InitFlags): Promise<Exi
   }
   say(report.notes);
   if (report.failures.length === 0)
-    return say(['The gate is live: a trial commit of unreviewed work was refused.']);
+    return say([report.outcome]);
   writeError(
     `review-gate: unavailable: the gate is installed, but not live.\n${listChecks(report.failures)}`,
   );

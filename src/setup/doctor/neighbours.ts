@@ -13,6 +13,9 @@ import { authorOf } from '../wiring/scripts.js';
 import { hasFileHooks } from '../wiring/wire.js';
 import { type Check, failed } from './check.js';
 
+// A script, because lefthook skips a command when the checked-out branch has nothing to push.
+const lefthookScript = '.lefthook/pre-push/review-gate';
+
 /** Where the wiring fails another git, or the project's own hooks. Only failures are returned. */
 export async function checkNeighbours(session: Session): Promise<Check[]> {
   const { commonDir } = session.repo;
@@ -41,9 +44,9 @@ export async function neighbourNotes(session: Session): Promise<string[]> {
     notes.push(`\`pre-commit install\` refuses to work with this wiring. ${fix}`);
   }
   const hasLefthook = authorOf(path.join(await theirFolder(session), 'pre-push')) === 'lefthook';
-  if (hasLefthook && !hasConfigHooks && !isInLefthookConfig(top)) {
+  if (hasLefthook && !hasConfigHooks && !fs.existsSync(path.join(top, lefthookScript))) {
     notes.push(
-      '`lefthook install` displaces the gate\'s pre-push until the next commit, fetch or checkout. To close that gap, give lefthook\'s pre-push this job: {run: "npx review-gate hook pre-push {1} {2}", use_stdin: true}',
+      `\`lefthook install\` leaves pushes ungated until the next commit, fetch or checkout. To prevent that, put \`npx review-gate hook pre-push "$@"\` in ${lefthookScript}, and give lefthook's pre-push this job: {script: review-gate, runner: sh, use_stdin: true}`,
     );
   }
   return notes;
@@ -54,9 +57,4 @@ async function theirFolder(session: Session): Promise<string> {
   return theirHooksPath === undefined
     ? defaultHooksFolder(session.repo.commonDir)
     : hooksFolder(theirHooksPath, session.git.place);
-}
-
-function isInLefthookConfig(top: string): boolean {
-  const configs = fs.readdirSync(top).filter((name) => /^\.?lefthook(-local)?\.\w+$/.test(name));
-  return configs.some((name) => fs.readFileSync(path.join(top, name), 'utf8').includes('hook pre-push'));
 }
