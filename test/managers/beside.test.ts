@@ -105,7 +105,9 @@ describe.skipIf(hasConfigHooks)('what git before 2.54 cannot do', () => {
     project.refuses('git commit -am unreviewed');
     project.run('git reset -q --hard');
     expect(project.status().warnings).toEqual([]);
-    expect(doctor(project).notes).toEqual([expect.stringContaining('`lefthook install` leaves pushes ungated')]);
+    expect(doctor(project).notes).toEqual([
+      expect.stringContaining('`lefthook install` leaves pushes ungated'),
+    ]);
     expectGated(project);
   });
 

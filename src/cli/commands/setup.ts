@@ -66,8 +66,7 @@ async function runInit({ yes, agent: agents, olderGit }: InitFlags): Promise<Exi
     return exitCodes.unsatisfied;
   }
   say(report.notes);
-  if (report.failures.length === 0)
-    return say([report.outcome]);
+  if (report.failures.length === 0) return say([report.outcome]);
   writeError(
     `review-gate: unavailable: the gate is installed, but not live.\n${listChecks(report.failures)}`,
   );
