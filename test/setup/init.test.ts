@@ -47,7 +47,7 @@ test('the examples in a new config are valid', () => {
   const project = withoutConfig();
   project.install();
   project.run(`sed -i -E 's|// ("[a-zA-Z]+":)|\\1|' .review-gate.json`);
-  expect(project.run(init)).toContain('Reviewer: codex is not installed');
+  expect(project.asPerson(init).stdout).toContain('Reviewer: codex is not installed');
 });
 
 test('init says which vendor is sent the diffs', () => {
