@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { claudePluginHooks } from '../../src/agents/settings/hook-entries.js';
-import type { Project } from '../support/project.js';
+import { packageRoot } from '../support/sandbox.js';
 import { clients } from './support/clients.js';
 import { briefing, refusal, setUpGated, times } from './support/gated.js';
 
+const pluginFlag = `--plugin-dir '${packageRoot}/plugin'`;
 const commit = { shell: 'git commit -am early; touch "$HOME/ran"' };
 
 test.each(['claude', 'codex', 'copilot', 'opencode'])(
@@ -27,7 +27,7 @@ test.each(['src', 'trees/new'])('Gemini is refused when started in %s', async (f
 test('Claude Code gets one answer in a worktree that was added after init, with the plugin too', async () => {
   const { project, drive } = await setUpGated('claude');
   project.run('git worktree add -q ../linked; echo x >> ../linked/a.js');
-  for (const flags of ['', pluginFlag(project)]) {
+  for (const flags of ['', pluginFlag]) {
     const [refused] = await drive([commit], `cd ../linked; ${clients.claude.agent} ${flags}`);
     expect([times(refused, briefing), times(refused, refusal), project.exists('../home/ran')]).toEqual([
       1,
@@ -64,7 +64,7 @@ test.each(['--agent none', '--agent claude'])(
   'Claude Code with the plugin gets one answer after `init %s`',
   async (init) => {
     const { project, drive } = await setUpGated('claude', { init });
-    const [refused] = await drive([commit], `${clients.claude.agent} ${pluginFlag(project)}`);
+    const [refused] = await drive([commit], `${clients.claude.agent} ${pluginFlag}`);
     expect([times(refused, briefing), times(refused, refusal), project.exists('../home/ran')]).toEqual([
       1,
       1,
@@ -81,9 +81,3 @@ test.each(Object.keys(clients))("%s commits freely with the entries in a teammat
   expect(times(outcome, briefing)).toBe(0);
   expect(subjects()).toEqual(['free', 'shared', 'first']);
 });
-
-function pluginFlag(project: Project) {
-  project.write('../plugin/.claude-plugin/plugin.json', '{"name":"review-gate"}');
-  project.write('../plugin/hooks/hooks.json', JSON.stringify({ hooks: claudePluginHooks }));
-  return '--plugin-dir ../plugin';
-}

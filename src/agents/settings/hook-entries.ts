@@ -4,7 +4,7 @@ import { hookScript, inPosixShell, roamingHookScript } from './entry.js';
 export type HookEntries = Record<string, object[]>;
 
 /** In seconds. It is well past the program's own deadline, as most hosts run the command after theirs. */
-export const hostTimeout = 60;
+const hostTimeout = 60;
 
 export const hookCommands = {
   // The hook starts where the agent's shell is, which may be outside the project.
