@@ -4,6 +4,7 @@ import { benchCommands } from './bench/commands.js';
 import { benchHistory } from './bench/history.js';
 import type { Result } from './bench/measure.js';
 import { withProject } from './bench/project.js';
+import { benchReceipts } from './bench/receipts.js';
 import { benchMemory, benchNodeStarts, benchSecondRound } from './bench/resources.js';
 import { bundle } from './bundle.js';
 
@@ -32,6 +33,7 @@ const parts: Record<string, () => Promise<void>> = {
   history: async () => print('A long history', await benchHistory(runs)),
   starts: async () => print('Starts of Node', await benchNodeStarts()),
   rounds: async () => print('Later rounds', await benchSecondRound()),
+  receipts: async () => print('Receipts', await benchReceipts()),
   memory: async () => print('Memory', await benchMemory()),
 };
 

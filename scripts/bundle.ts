@@ -21,7 +21,7 @@ const common: BuildOptions = {
 };
 
 export async function bundle(): Promise<void> {
-  await fs.remove(path.join(root, 'dist'));
+  for (const outdated of await glob('dist/*.cjs', { cwd: root, absolute: true })) await fs.remove(outdated);
   await Promise.all([bundlePrograms(), bundleLibrary()]);
   await fs.chmod(path.join(root, 'dist/cli.cjs'), 0o755);
 }

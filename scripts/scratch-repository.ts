@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { $, fs, type ProcessOutput } from 'zx';
 
-export const cli = path.join(import.meta.dirname, '../dist/cli.cjs');
+const cli = path.join(import.meta.dirname, '../dist/cli.cjs');
 
 export interface ScratchRepository {
   top: string;

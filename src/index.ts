@@ -7,6 +7,9 @@ export { type Fingerprint, sameFingerprint } from './fingerprint/fingerprint.js'
 export { fingerprint } from './fingerprint/take.js';
 export * as ledger from './ledger/index.js';
 export type { ChangeReport, FindingReport, StatusReport } from './messages/status-report.js';
+export { attest } from './receipts/attest.js';
+export type { Verification } from './receipts/verify/report.js';
+export { verify } from './receipts/verify/verify.js';
 export * as report from './report/index.js';
 export { type Approval, approve } from './review/approve.js';
 export type { Progress } from './review/consult.js';
@@ -14,6 +17,6 @@ export { dismiss, dispute } from './review/findings.js';
 export { type LogEntry, log } from './review/log.js';
 export { beginScriptReview, finishScriptReview } from './review/outside.js';
 export { review } from './review/review.js';
-export { init } from './setup/init.js';
+export { doctor, init, switchOff, switchOn, uninstall } from './setup/index.js';
 export * as task from './task/index.js';
 export * as workspace from './workspace/index.js';

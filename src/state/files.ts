@@ -3,7 +3,7 @@ import path from 'node:path';
 import { errorCode, type GateError, unavailableError } from '../errors.js';
 
 /** The version of every JSON file in the state folder. */
-export const stateFormat = 1;
+const stateFormat = 1;
 
 const draftSuffix = '.draft';
 
