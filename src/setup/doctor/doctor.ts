@@ -14,7 +14,7 @@ import { gitHooks } from '../wiring/layout.js';
 import { type Check, failed, passed } from './check.js';
 import { checkHook } from './hooks.js';
 import { checkCopy, checkNode, checkState } from './installation.js';
-import { checkNeighbours, neighbourNotes } from './neighbours.js';
+import { checkOlderGit, neighbourNotes } from './neighbours.js';
 import { checkReviewer } from './reviewer.js';
 import { shellNotes } from './shell.js';
 
@@ -59,7 +59,7 @@ function checkersFor(session: Session): Record<string, Checker> {
     config: () =>
       passed('config', configOnDisk(session.repo) ? `${policyFile} is valid` : 'the stored policy applies'),
     ...Object.fromEntries(gitHooks.map((hook) => [hook, () => checkHook(session, hook)])),
-    wiring: () => checkNeighbours(session),
+    'older git': () => checkOlderGit(session),
     reviewer: async () => checkReviewer(session, (await currentFooting(session)).policy.config),
     agents: () => checkAgents(session),
   };

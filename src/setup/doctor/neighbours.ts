@@ -3,7 +3,6 @@ import path from 'node:path';
 import type { Session } from '../../check/session.js';
 import { ownCommand } from '../../messages/own-command.js';
 import { hookSettings } from '../live-wiring.js';
-import { unforwardedHooks } from '../wiring/forwarders.js';
 import { hooksFolder } from '../wiring/hook-settings.js';
 import { defaultHooksFolder } from '../wiring/layout.js';
 import { findOlderGit } from '../wiring/older-git.js';
@@ -16,19 +15,11 @@ import { type Check, failed } from './check.js';
 // A script, because lefthook skips a command when the checked-out branch has nothing to push.
 const lefthookScript = '.lefthook/pre-push/review-gate';
 
-/** Where the wiring fails another git, or the project's own hooks. Only failures are returned. */
-export async function checkNeighbours(session: Session): Promise<Check[]> {
-  const { commonDir } = session.repo;
-  const init = `${ownCommand(session)} init`;
-  if (!hasFileHooks(commonDir)) {
-    const older = await findOlderGit(session);
-    return older ? [failed('older git', `${older} runs none of the gate's hooks`, init)] : [];
-  }
-  if (!isPinned(commonDir)) return [];
-  const missed = unforwardedHooks(commonDir, await theirFolder(session));
-  return missed.map((name) =>
-    failed(name, 'this hook of yours is newer than the wiring, and is not run', init),
-  );
+/** A failure, if another git on PATH would commit unchecked. */
+export async function checkOlderGit(session: Session): Promise<Check[]> {
+  const older = hasFileHooks(session.repo.commonDir) ? undefined : await findOlderGit(session);
+  if (!older) return [];
+  return [failed('older git', `${older} runs none of the gate's hooks`, `${ownCommand(session)} init`)];
 }
 
 /** What the users of two hook managers need to know under the pin. */

@@ -7,14 +7,14 @@ import { authorOf, isExecutable } from './scripts.js';
 
 const alwaysForwarded = [
   ...gitHooks,
-  ...`applypatch-msg commit-msg p4-changelist p4-post-changelist p4-pre-submit p4-prepare-changelist
-  post-applypatch post-checkout post-commit post-merge post-receive post-rewrite post-update pre-applypatch
+  ...`applypatch-msg p4-changelist p4-post-changelist p4-pre-submit p4-prepare-changelist
+  post-applypatch post-checkout post-merge post-receive post-rewrite post-update pre-applypatch
   pre-auto-gc pre-merge-commit pre-rebase pre-receive prepare-commit-msg proc-receive sendemail-validate
   update`.split(/\s+/),
 ];
 
-// The first would slow every `git status`. The second changes what git does just by being there.
-const forwardedIfUsed = ['post-index-change', 'push-to-checkout'];
+// hooks/forwarder adds these as they come into use, and says why.
+const forwardedIfUsed = ['commit-msg', 'post-commit', 'post-index-change', 'push-to-checkout'];
 
 /** Puts a forwarder under the name of each hook. `theirs` is the folder that they forward to. */
 export function writeForwarders(commonDir: string, theirs: string): void {
@@ -27,12 +27,6 @@ export function writeForwarders(commonDir: string, theirs: string): void {
   for (const name of listIfPresent(forwarders).filter((found) => !wanted.includes(found))) {
     if (authorOf(path.join(forwarders, name)) === 'review-gate') fs.rmSync(path.join(forwarders, name));
   }
-}
-
-/** The project's hooks that git no longer runs, because they were added after `init`. */
-export function unforwardedHooks(commonDir: string, theirs: string): string[] {
-  const { forwarders } = wiringLayout(commonDir);
-  return usedIn(theirs).filter((name) => !fs.existsSync(path.join(forwarders, name)));
 }
 
 /** Hands what others installed in our folders over to git's own. */

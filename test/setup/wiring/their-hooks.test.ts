@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Project } from '../../support/project.js';
-import { expectGated, failures, hasConfigHooks, note, takeNotes, writeHook } from '../support.js';
+import { expectGated, failures, note, takeNotes, writeHook } from '../support.js';
 
 test('their pre-push and reference-transaction get their arguments and stdin, and can refuse', () => {
   const project = new Project({ gated: false });
@@ -79,13 +79,16 @@ test('a push into the clone still runs its receiving hooks', () => {
   expect(takeNotes(project)).toEqual(['post-receive']);
 });
 
-test.skipIf(hasConfigHooks)('doctor finds a hook that is not forwarded, and init forwards it', () => {
+test.each([
+  ['commit-msg', 'git merge --no-ff -m x origin/main'],
+  ['post-commit', 'git commit --no-verify --allow-empty -m x'],
+  ['post-index-change', 'git branch x; echo x >> a.js; git add a.js'],
+])('a new %s is run by `%s`', (hook, command) => {
   const project = new Project();
-  writeHook(project, '.git/hooks/post-index-change');
-  expect(failures(project)).toMatchObject([{ name: 'post-index-change', fix: 'review-gate init' }]);
-  project.install();
-  project.run('echo x >> a.js; git add a.js');
-  expect(takeNotes(project)).toEqual(['post-index-change']);
+  project.teammate('echo theirs >> b.js');
+  writeHook(project, `.git/hooks/${hook}`);
+  project.allows(command);
+  expect(takeNotes(project)).toEqual([hook]);
 });
 
 test.each([
