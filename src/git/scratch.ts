@@ -15,7 +15,8 @@ export interface Scratch {
 export async function makeScratch(): Promise<Scratch> {
   try {
     // Not at the top, because merely loading it throws if the temp folder is missing.
-    const { dirSync } = await import('tmp-promise');
+    const { dirSync, setGracefulCleanup } = await import('tmp-promise');
+    setGracefulCleanup();
     const { name, removeCallback } = dirSync({ prefix: ownPrefix(), unsafeCleanup: true });
     return { path: name, remove: () => removeIfPossible(removeCallback) };
   } catch (error) {

@@ -3,6 +3,7 @@ import { judgeCommit } from '../check/commit.js';
 import type { Footing } from '../check/footing.js';
 import { type Item, unsatisfied } from '../check/item.js';
 import type { Session } from '../check/session.js';
+import { absent, type Change } from '../gate/change.js';
 import { readCommit } from '../git/commits.js';
 import { versionAt } from '../git/trees.js';
 import { leavePass } from '../state/clearances.js';
@@ -18,23 +19,35 @@ export async function clearAmend(
   if (!head || merging) return false;
   const { git, history, cache } = session;
   const { parents } = await readCommit(git, head);
+  const trees = await Promise.all(parents.map((oid) => git.info(`${oid}^{tree}`)));
   // A shallow or treeless clone may end here.
-  if (!(await Promise.all(parents.map((oid) => git.info(`${oid}^{tree}`)))).every(Boolean)) return false;
-  if (!(await couldAmendHelp(session, parents, unsatisfied(items)))) return false;
+  if (!trees.every(Boolean)) return false;
+  const isCovered = async (changes: Change[]): Promise<boolean> =>
+    unsatisfied(await judgeCommit(session, await history.footing(parents), changes)).length === 0;
 
-  const amended = await history.footing(parents);
-  const verdicts = await judgeCommit(session, amended, await changesOn(git, amended, tree));
-  const isCovered = unsatisfied(verdicts).length === 0;
-  if (isCovered) leavePass(cache, { tree, parents });
-  return isCovered;
+  // HEAD may be huge, so first see whether an amend would help with what was refused.
+  if (parents.length < 2) {
+    const refused = await asAmend(session, trees[0]?.oid ?? git.emptyTree, unsatisfied(items));
+    if (!refused || !(await isCovered(refused))) return false;
+  }
+  if (!(await isCovered(await changesOn(git, await history.footing(parents), tree)))) return false;
+  leavePass(cache, { tree, parents });
+  return true;
 }
 
-/** A path that HEAD did not touch is the same change either way. Most refusals end here. */
-async function couldAmendHelp({ git }: Session, parents: string[], open: Item[]): Promise<boolean> {
-  const [parent, other] = parents;
-  if (other) return true;
-  const tree = parent ? (await readCommit(git, parent)).tree : git.emptyTree;
-  for (const { change, committed } of open)
-    if ((await versionAt(git, tree, change.path)) === committed) return false;
-  return true;
+/** These changes as they would start from HEAD's parent. Nothing, if one of them plainly gains nothing by that. */
+async function asAmend(
+  { git, dossier }: Session,
+  parentTree: string,
+  refused: Item[],
+): Promise<Change[] | undefined> {
+  const changes: Change[] = [];
+  for (const { change, committed } of refused) {
+    const before = await versionAt(git, parentTree, change.path);
+    if (before === change.after) continue;
+    const isUnknown = before === absent && dossier.recentSteps(change.path).length === 0;
+    if (before === committed || isUnknown) return undefined;
+    changes.push({ path: change.path, before, after: change.after });
+  }
+  return changes;
 }

@@ -5,7 +5,7 @@ import { printable, printableLines } from '../../text/printable.js';
 import { count } from '../../text/words.js';
 import { programEnvironment } from './environment.js';
 import { findProgram } from './find-program.js';
-import { type InputFile, openInputFile } from './input-file.js';
+import { type InputPipe, openInputPipe } from './input-pipe.js';
 import { superviseGroup } from './process-group.js';
 
 const defaultTimeout = 600;
@@ -37,7 +37,7 @@ export interface Outcome {
  * a program that is missing, stopped or killed is `unavailable`.
  */
 export async function runProgram(program: Program): Promise<Outcome> {
-  const input = await openInputFile(program.input ?? '');
+  const input = await openInputPipe(program.input ?? '');
   try {
     return await run(program, input);
   } finally {
@@ -52,19 +52,19 @@ export function programFailure(summary: string, reason: string, remedy?: string)
   return unavailableError(`${printable(summary)}${end ? `: ${printableLines(end)}` : '.'}`, remedy);
 }
 
-async function run(program: Program, input: InputFile): Promise<Outcome> {
+async function run(program: Program, input: InputPipe): Promise<Outcome> {
   const { label, cwd, env, signal } = program;
   const [name = '', ...args] = program.argv;
   const file = findProgram(name, cwd, env);
   if (!file) throw programFailure(`${label} is not installed`, `no executable "${name}" was found.`);
   if (signal?.aborted) throw programFailure(`${label} was stopped`, '');
 
-  const child = execa(file, args, {
+  const [shell = '', ...words] = input.around([file, ...args]);
+  const child = execa(shell, words, {
     cwd,
     env: programEnvironment(env),
     extendEnv: false,
-    // execa takes any descriptor, though its types list only the first few.
-    stdin: input.descriptor as 0,
+    stdin: 'ignore',
     detached: true,
     reject: false,
     stripFinalNewline: false,

@@ -20,7 +20,7 @@ async function expectEnded(sandbox: Sandbox) {
   await expect.poll(living, { timeout: 20_000 }).toBe('');
 }
 
-test.each(['cat', 'cat /dev/stdin'])('`%s` gets the whole prompt', async (script) => {
+test.each(['cat', 'cat /dev/stdin', 'tail -c +1'])('`%s` gets the whole prompt', async (script) => {
   const prompt = 'é\0\r\n'.repeat(200_000);
   expect((await ask(new Sandbox(), script, { prompt })).text === prompt).toBe(true);
 });
@@ -53,8 +53,9 @@ test.each([
   ['cat; printf "\\033[31mRate limit\\r\\b\\n" >&2; exit 7', 'exited with 7: Rate limit\\r\\u0008'],
   ['echo Not logged in; exit 1', 'exited with 1: Not logged in'],
   ['cat > /dev/null', 'gave an empty answer.'],
-  ['cat; kill -9 $$', 'was killed by SIGKILL.'],
+  ['cat; kill -9 $$', 'exited with 137: Killed'],
   ['echo {}', 'answered without reading the whole prompt.'],
+  ['head -c 3 /dev/stdin >&2; echo {}', 'answered without reading the whole prompt.'],
   ['read line; echo {}', 'answered without reading the whole prompt.'],
   ['yes', 'printed over 16 MB.'],
   ['trap "" PIPE; while :; do yes 2> /dev/null; done', 'printed over 16 MB.'],
