@@ -1,5 +1,6 @@
 # shellcheck shell=sh disable=SC2034,SC2154
 # Shared by the launchers, which set $here to their own folder and then source this file.
+# The wiring saves a process by sourcing a launcher in turn, and names it in $review_gate_launcher.
 # They only decide whether Node need start. Every rule of coverage is in the program.
 
 state=$here/..
@@ -9,6 +10,17 @@ find_marks() {
   epoch=none
   [ -r "$state/cache/epoch" ] && read -r epoch <"$state/cache/epoch"
   marks=$state/cache/$epoch
+}
+
+# Sets $branch (empty if detached) and $head from git's own files, which saves a process. It fails
+# unless they are plain: a packed or unborn branch, or another ref backend, is for git to read.
+read_plain_head() {
+  git_dir=${GIT_DIR:-.git}
+  [ -f "$git_dir/HEAD" ] && read -r head branch <"$git_dir/HEAD" || return 1
+  if [ "$head" = ref: ]; then
+    [ -f "$state/../$branch" ] && read -r head <"$state/../$branch" || return 1
+  fi
+  case $head in '' | *[!0-9a-f]*) return 1 ;; esac
 }
 
 # Sets $node. A GUI client's PATH often lacks it, and a project may pin one that is too old,

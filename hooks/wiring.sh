@@ -15,6 +15,14 @@ find_launcher() {
   launcher=$wiring/bin/$hook
 }
 
+# Like `exec`, but with no second shell to start.
+become_launcher() {
+  review_gate_launcher=$launcher
+  # shellcheck source=/dev/null
+  . "$launcher"
+  exit
+}
+
 is_script() {
   [ -f "$1" ] && read -r line <"$1" && [ "$line" != "${line#\#}" ]
 }
@@ -24,7 +32,7 @@ is_script() {
 run_from_config() {
   [ -e "$wiring/judged-for" ] && { echo "$PPID ${GIT_EXEC_PATH-}" >"$wiring/judged-for"; } 2>/dev/null
   find_launcher
-  exec "$launcher" "$@"
+  become_launcher "$@"
 }
 
 config_has_judged() {
