@@ -4,11 +4,6 @@ import { fs, glob } from 'zx';
 
 const root = path.join(import.meta.dirname, '..');
 
-/** What the launchers and the package's `bin` start: each `main.ts`, under the name of its folder. */
-const programs = glob
-  .sync('src/*/main.ts', { cwd: root })
-  .map((source) => [path.basename(path.dirname(source)), source] as const);
-
 const common: BuildOptions = {
   absWorkingDir: root,
   bundle: true,
@@ -21,26 +16,29 @@ const common: BuildOptions = {
 };
 
 export async function bundle(): Promise<void> {
-  for (const outdated of await glob('dist/*.cjs', { cwd: root, absolute: true })) await fs.remove(outdated);
+  for (const outdated of await glob('dist/*.cjs*', { cwd: root, absolute: true })) await fs.remove(outdated);
   await Promise.all([bundlePrograms(), bundleLibrary()]);
   await fs.chmod(path.join(root, 'dist/cli.cjs'), 0o755);
 }
 
 /**
- * CommonJS, which starts faster than ESM. Each `import()` of our own code becomes a bundle of its own,
- * so that a hook parses nothing that it does not run.
+ * Each `main.ts` is a program, under the name of its folder. They are CommonJS, which starts faster than
+ * ESM. Each `import()` of our own code becomes a bundle too, so that a hook parses nothing that it does not run.
  */
 async function bundlePrograms(): Promise<void> {
-  const entries = new Map(programs);
+  const nameOf = (source: string): string => source.replace(/^src\/|\.ts$/g, '').replaceAll('/', '-');
+  const entries = new Map<string, string>();
+  for (const main of await glob('src/*/main.ts', { cwd: root })) {
+    entries.set(path.basename(path.dirname(main)), 'src/start.ts').set(nameOf(main), main);
+  }
   const split: Plugin = {
     name: 'split',
     setup({ onResolve }) {
       onResolve({ filter: /^\./ }, ({ kind, resolveDir, path: target }) => {
         if (kind !== 'dynamic-import' || resolveDir.includes('node_modules')) return undefined;
         const source = path.relative(root, path.resolve(resolveDir, target)).replace(/\.js$/, '.ts');
-        const name = source.replace(/^src\/|\.ts$/g, '').replaceAll('/', '-');
-        entries.set(name, source);
-        return { path: `./${name}.cjs`, external: true };
+        entries.set(nameOf(source), source);
+        return { path: `./${nameOf(source)}.cjs`, external: true };
       });
     },
   };
@@ -53,14 +51,35 @@ async function bundlePrograms(): Promise<void> {
       minify: true,
       supported: { 'dynamic-import': false },
       define: { 'import.meta.dirname': '__dirname' },
-      plugins: [split],
+      plugins: [split, plainBuiltins],
     });
   }
 }
 
+/** For each file with `import fs from 'node:fs'`, esbuild would copy every property of `fs` at start-up. */
+const plainBuiltins: Plugin = {
+  name: 'plain-builtins',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:(fs|os|path)$/ }, ({ kind, resolveDir, path: name }) =>
+      kind === 'import-statement' && !resolveDir.includes('node_modules')
+        ? { path: name, namespace: 'builtin' }
+        : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'builtin' }, ({ path: name }) => ({
+      contents: `export default require('${name}');`,
+    }));
+  },
+};
+
 async function bundleLibrary(): Promise<void> {
-  // The CommonJS libraries inside expect a `require`.
+  // The CommonJS libraries inside expect `require` and `__filename`.
   const js =
     "import { createRequire as requireFor } from 'node:module'; const require = requireFor(import.meta.url);";
-  await build({ ...common, entryPoints: ['src/index.ts'], format: 'esm', banner: { js } });
+  await build({
+    ...common,
+    entryPoints: ['src/index.ts'],
+    format: 'esm',
+    banner: { js },
+    define: { __filename: 'import.meta.filename' },
+  });
 }

@@ -59,7 +59,7 @@ export function benchSecondRound(): Promise<Result[]> {
 }
 
 function bytesSent({ sh }: BenchProject): number {
-  const sizes = sh('rm -f ../sent; review-gate review > /dev/null; cat ../sent').lines();
+  const sizes = sh('rm -f ../sent; review-gate review > /dev/null 2>&1; cat ../sent').lines();
   return sizes.reduce((total, size) => total + Number(size), 0);
 }
 

@@ -1,6 +1,5 @@
 import { pathText } from '../gate/change.js';
 import { policyFile } from '../gate/policy.js';
-import { supportedGitVersion } from '../git/version.js';
 import { ownCommand } from '../messages/own-command.js';
 import { type StatusReport, statusReport } from '../messages/status-report.js';
 import { deadHooks } from '../setup/live-wiring.js';
@@ -13,11 +12,7 @@ import { type Place, type Session, withSession } from './session.js';
 export function status(options: Place & Pick<AssessOptions, 'scope' | 'paths'> = {}): Promise<StatusReport> {
   return withSession(options, async (session) => {
     configOnDisk(session.repo);
-    const [assessment, warnings] = await Promise.all([
-      assess(session, options),
-      setupWarnings(session),
-      supportedGitVersion(session.git.place),
-    ]);
+    const [assessment, warnings] = await Promise.all([assess(session, options), setupWarnings(session)]);
     return reportOn(session, assessment, warnings);
   });
 }

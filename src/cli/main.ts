@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import type { ExitCode } from '../errors.js';
 import { runMain } from '../process.js';
 

@@ -58,13 +58,12 @@ export async function takeSnapshot(git: Git): Promise<Snapshot> {
     ({ path, index, onDisk: state }) =>
       [path, state === 'same' ? index : (onDisk.get(path) ?? absent)] as const,
   );
-  const [staged, tracked, worktree] = await step('building the trees', () =>
-    Promise.all([
-      editTree(git, base, stagedEdits),
-      editTree(git, base, trackedEdits),
-      editTree(git, base, new Map([...trackedEdits, ...onDisk])),
-    ]),
-  );
+  const [staged, tracked, worktree] = await step('building the trees', () => {
+    const tracked = editTree(git, base, trackedEdits);
+    const worktree =
+      status.untracked.length > 0 ? editTree(git, base, new Map([...trackedEdits, ...onDisk])) : tracked;
+    return Promise.all([editTree(git, base, stagedEdits), tracked, worktree]);
+  });
   const hasConflicts = status.tracked.some(({ stages }) => stages);
   const fingerprint = fingerprintOf({
     index: hasConflicts ? digestStages(base, status) : staged.tree,

@@ -1,6 +1,5 @@
-import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { unavailableError } from '../errors.js';
-import { type GitEnd, type GitPlace, gitFailure, isNotDownloaded, startGit } from './run.js';
+import { type GitEnd, type GitPlace, type GitProcess, gitFailure, isNotDownloaded, startGit } from './run.js';
 
 export interface GitObject {
   oid: string;
@@ -21,8 +20,9 @@ const args = ['cat-file', '--batch-command'];
 
 /** One `git cat-file` that answers every question about objects, so that none costs a process. */
 export class CatFile {
-  private child: ChildProcessWithoutNullStreams | undefined;
+  private child: GitProcess | undefined;
   private waiting: Request[] = [];
+  private unsent = '';
   private answered = 0;
   private chunks: Buffer[] = [];
   /** How many more bytes the answer that has begun needs. */
@@ -35,21 +35,30 @@ export class CatFile {
     return new Promise((resolve, reject) => this.send({ command, name, resolve, reject }));
   }
 
-  start(): ChildProcessWithoutNullStreams {
+  start(): GitProcess {
     if (!this.child) {
-      this.child = startGit(args, this.place, (end) => this.onEnd(end));
+      this.child = startGit(args, { ...this.place, takesInput: true }, (end) => this.onEnd(end));
       this.child.stdout.on('data', (chunk: Buffer) => this.onData(chunk));
     }
     return this.child;
   }
 
   close(): void {
-    this.child?.stdin.end();
+    // It ends with its input, and there is nothing to wait for.
+    for (const stream of this.child?.stdio ?? []) stream?.destroy();
+    this.child?.unref();
   }
 
   private send(request: Request): void {
     this.waiting.push(request);
-    this.start().stdin.write(`${request.command} ${request.name}\n`);
+    // Questions come in bursts, and one write serves a whole burst.
+    if (this.unsent === '') setImmediate(() => this.flush());
+    this.unsent += `${request.command} ${request.name}\n`;
+  }
+
+  private flush(): void {
+    if (this.unsent !== '') this.start().stdin?.write(this.unsent);
+    this.unsent = '';
   }
 
   private onData(chunk: Buffer): void {
@@ -86,6 +95,7 @@ export class CatFile {
     const [current, ...later] = this.waiting;
     this.child = undefined;
     this.waiting = [];
+    this.unsent = '';
     this.chunks = [];
     this.missing = 0;
     // In a partial clone, git dies over an object that it may not download. That one is just missing.

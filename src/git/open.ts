@@ -2,6 +2,7 @@ import { Git, type GitOptions } from './git.js';
 import { findRepository, type Repository } from './repository.js';
 import type { GitPlace } from './run.js';
 import { makeScratch } from './scratch.js';
+import { supportedGitVersion } from './version.js';
 
 /** Opens the repository at a place for the length of some work, and clears up after it. */
 export async function withGit<Result>(
@@ -16,6 +17,10 @@ export async function withGit<Result>(
     const repo = settled(found);
     git = new Git(repo, settled(scratch), { env: place.env, ...optionsFor(repo) });
     return await work(git);
+  } catch (error) {
+    // Asking for the version costs a process, so it waits until something has gone wrong.
+    if (/\bgit [\w-]+ failed/.test(String(error))) await supportedGitVersion(place);
+    throw error;
   } finally {
     git?.close();
     if (scratch.status === 'fulfilled') scratch.value.remove();

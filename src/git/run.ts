@@ -1,4 +1,5 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { type ChildProcessByStdio, spawn } from 'node:child_process';
+import type { Readable, Writable } from 'node:stream';
 import { errorCode, type GateError, unavailableError } from '../errors.js';
 
 export interface GitPlace {
@@ -28,21 +29,27 @@ export function runGit(args: string[], place: GitPlace, call: GitCall = {}): Pro
     const chunks: Buffer[] = [];
     let received = 0;
     const settings = (call.config ?? []).flatMap((setting) => ['-c', setting]);
-    const child = startGit([...settings, ...args], place, ({ code, stderr, error }) => {
-      const isAnswer = code === 0 || (code !== null && call.allow?.includes(code));
-      const isEnough = received >= (call.stopAfter ?? Number.POSITIVE_INFINITY);
-      if (!error && (isAnswer || isEnough))
-        resolve({ code: code ?? 0, stdout: Buffer.concat(chunks), stderr });
-      else reject(gitFailure(args, { code, stderr, error }));
-    });
+    const child = startGit(
+      [...settings, ...args],
+      { ...place, takesInput: call.input !== undefined },
+      ({ code, stderr, error }) => {
+        const isAnswer = code === 0 || (code !== null && call.allow?.includes(code));
+        const isEnough = received >= (call.stopAfter ?? Number.POSITIVE_INFINITY);
+        if (!error && (isAnswer || isEnough))
+          resolve({ code: code ?? 0, stdout: Buffer.concat(chunks), stderr });
+        else reject(gitFailure(args, { code, stderr, error }));
+      },
+    );
     child.stdout.on('data', (chunk: Buffer) => {
       chunks.push(chunk);
       received += chunk.length;
       if (call.stopAfter && received >= call.stopAfter) child.kill();
     });
-    child.stdin.end(call.input);
+    child.stdin?.end(call.input);
   });
 }
+
+export type GitProcess = ChildProcessByStdio<Writable | null, Readable, Readable>;
 
 export interface GitEnd {
   code: number | null;
@@ -53,10 +60,14 @@ export interface GitEnd {
 /** Starts git. It is asynchronous because Codex's sandbox hangs `spawnSync` when that is given input. */
 export function startGit(
   args: string[],
-  place: GitPlace,
+  { cwd, env, takesInput }: GitPlace & { takesInput: boolean },
   onEnd: (end: GitEnd) => void,
-): ChildProcessWithoutNullStreams {
-  const child = spawn('git', args, place);
+): GitProcess {
+  const child = spawn('git', args, {
+    cwd,
+    env,
+    stdio: [takesInput ? 'pipe' : 'ignore', 'pipe', 'pipe'],
+  }) as GitProcess;
   const errors: Buffer[] = [];
   let error: Error | undefined;
   child.on('error', (cause) => {
@@ -65,7 +76,7 @@ export function startGit(
   child.on('close', (code) => onEnd({ code, error, stderr: Buffer.concat(errors).toString() }));
   child.stderr.on('data', (chunk: Buffer) => errors.push(chunk));
   // Git may end without reading its input. Its exit code tells the story.
-  child.stdin.on('error', () => {});
+  child.stdin?.on('error', () => {});
   return child;
 }
 

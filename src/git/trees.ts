@@ -39,6 +39,7 @@ export async function editTree(
     prefix: string,
     own: [string, Version][],
   ): Promise<string> => {
+    const changedBefore = changes.length;
     const entries: Entries = new Map(oid ? await readTree(git, oid) : []);
     const { files, folders } = splitLevel(own);
     const subtrees = folders.map(async ([name, inner]) => {
@@ -60,7 +61,7 @@ export async function editTree(
       if (subtree !== emptyTree) entries.set(name, `${modes.tree}:${subtree}`);
       else if (isTree(entries.get(name))) entries.delete(name);
     }
-    return git.put('tree', serialize(entries));
+    return oid && changes.length === changedBefore ? oid : git.put('tree', serialize(entries));
   };
   const { emptyTree } = git;
   const all = [...edits].map(([path, version]): [string, Version] => [path, version]);

@@ -125,7 +125,10 @@ test.each([
 test('a git that is too old is named', () => {
   const project = new Project();
   const git = project.run('readlink ../bin/git');
-  project.program('git', `[ "$1" = --version ] && echo "git version 2.34.1" || exec ${git} "$@"`);
+  project.program(
+    'git',
+    `case $* in --version) echo "git version 2.34.1" ;; *--batch-command) exit 129 ;; *) exec ${git} "$@" ;; esac`,
+  );
   expect(project.transcript('review-gate status')).toMatchInlineSnapshot(`
     "exit 3
     stderr:
