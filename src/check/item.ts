@@ -49,7 +49,7 @@ export async function markWithheld(git: Git, items: Item[], { thorough = false }
     .filter(({ isUntracked }, index) => thorough || isUntracked || index < mostInspected);
   for (let start = 0; start < candidates.length; start += atOnce) {
     const inspections = candidates.slice(start, start + atOnce).map(async (item) => {
-      item.withheld = await reasonToWithhold(git, item);
+      item.withheld = await reasonToWithhold(git, item, thorough);
       if (item.withheld) item.verdict = { ...item.verdict, state: 'needs-approval' };
     });
     await Promise.all(inspections);

@@ -19,6 +19,7 @@ export interface Candidate {
 export async function reasonToWithhold(
   git: Git,
   { change, isUntracked }: Candidate,
+  thorough: boolean,
 ): Promise<Withheld | undefined> {
   if (hasSecretName(change.path)) return 'secret';
   if (isUntracked && change.before === absent) {
@@ -26,7 +27,7 @@ export async function reasonToWithhold(
     return sample && sample.size > largestUntracked ? 'too-large' : inspect(afterOf(change), sample);
   }
   const [before, after] = await Promise.all([
-    sampleBlob(git, beforeOf(change)),
+    thorough || change.after === absent ? sampleBlob(git, beforeOf(change)) : undefined,
     sampleBlob(git, afterOf(change)),
   ]);
   // Git has no blob of an edit that is not staged.

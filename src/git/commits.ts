@@ -10,6 +10,8 @@ export interface CommitNode {
 export interface Commit extends CommitNode {
   tree: string;
   subject: string;
+  /** Seconds and zone, as git stores them. */
+  authorDate: string;
 }
 
 export async function readCommit(git: Git, name: string): Promise<Commit> {
@@ -18,7 +20,8 @@ export async function readCommit(git: Git, name: string): Promise<Commit> {
   const [, tree, parents = ''] = /^tree (\w+)\n((?:parent \w+\n)*)/.exec(text) ?? [];
   if (!tree) throw unavailableError(`${name} is not a commit.`);
   const subject = /\n\n\s*(.*)/.exec(text)?.[1] ?? '';
-  return { oid, tree, parents: parents.match(/[0-9a-f]{40,}/g) ?? [], subject };
+  const authorDate = /^author .*> (.*)$/m.exec(text)?.[1] ?? '';
+  return { oid, tree, authorDate, parents: parents.match(/[0-9a-f]{40,}/g) ?? [], subject };
 }
 
 /** The commit that a user's revision names. */

@@ -3,7 +3,8 @@ import { judgeCommit } from '../check/commit.js';
 import type { Footing } from '../check/footing.js';
 import { type Item, unsatisfied } from '../check/item.js';
 import type { Session } from '../check/session.js';
-import { absent, type Change } from '../gate/change.js';
+import { absent, afterOf, type Change } from '../gate/change.js';
+import { factsAbout } from '../gate/evidence.js';
 import { readCommit } from '../git/commits.js';
 import { versionAt } from '../git/trees.js';
 import { leavePass } from '../state/clearances.js';
@@ -18,7 +19,11 @@ export async function clearAmend(
   const [head, merging] = footing.parents;
   if (!head || merging) return false;
   const { git, history, cache } = session;
-  const { parents } = await readCommit(git, head);
+  const { parents, authorDate } = await readCommit(git, head);
+  // An amend keeps the author's date unless it is told otherwise, so this can only spare us work.
+  const isLikely = session.env.GIT_AUTHOR_DATE === `@${authorDate}`;
+  const refused = unsatisfied(items);
+  if (!isLikely && refused.length === 0) return false;
   const trees = await Promise.all(parents.map((oid) => git.info(`${oid}^{tree}`)));
   // A shallow or treeless clone may end here.
   if (!trees.every(Boolean)) return false;
@@ -27,27 +32,28 @@ export async function clearAmend(
 
   // HEAD may be huge, so first see whether an amend would help with what was refused.
   if (parents.length < 2) {
-    const refused = await asAmend(session, trees[0]?.oid ?? git.emptyTree, unsatisfied(items));
-    if (!refused || !(await isCovered(refused))) return false;
+    const changes = await asAmend(session, trees[0]?.oid ?? git.emptyTree, refused);
+    const isHopeful = (change: Change): boolean =>
+      hasStepsTo(session, change) || (isLikely && change.before !== absent);
+    if (!changes?.every(isHopeful) || !(await isCovered(changes))) return false;
   }
   if (!(await isCovered(await changesOn(git, await history.footing(parents), tree)))) return false;
   leavePass(cache, { tree, parents });
   return true;
 }
 
-/** These changes as they would start from HEAD's parent. Nothing, if one of them plainly gains nothing by that. */
-async function asAmend(
-  { git, dossier }: Session,
-  parentTree: string,
-  refused: Item[],
-): Promise<Change[] | undefined> {
+/** These changes as they would start from HEAD's parent. Nothing, if one would be the very same change. */
+async function asAmend({ git }: Session, parentTree: string, refused: Item[]): Promise<Change[] | undefined> {
   const changes: Change[] = [];
   for (const { change, committed } of refused) {
     const before = await versionAt(git, parentTree, change.path);
-    if (before === change.after) continue;
-    const isUnknown = before === absent && dossier.recentSteps(change.path).length === 0;
-    if (before === committed || isUnknown) return undefined;
-    changes.push({ path: change.path, before, after: change.after });
+    if (before === committed) return undefined;
+    if (before !== change.after) changes.push({ path: change.path, before, after: change.after });
   }
   return changes;
+}
+
+/** Without one, only a replay could cover it. */
+function hasStepsTo({ dossier }: Session, change: Change): boolean {
+  return factsAbout(afterOf(change), dossier.evidenceAbout([afterOf(change)])).steps.length > 0;
 }

@@ -23,7 +23,7 @@ export function isTypedMessage({ repo }: Session, subject: string): boolean {
 
 export const rewrittenByHook = `Another hook changed these files during the commit, after they were reviewed. Name your formatter under "format" in ${policyFile}, and \`review\` will run it first.`;
 
-const mostCompared = 20;
+const mostCompared = 3;
 
 /**
  * A formatter that ran ahead of us has left no record of what it was given. It shows in a version

@@ -44,7 +44,8 @@ export async function preCommit(session: Session, knownTree?: string): Promise<H
     config,
     ...(await scopeForIndex(session, commit, items, config)),
   };
-  const notes = await rewrittenNote(session, footing, items);
+  // The launcher runs ahead of every other hook. A hook manager may run us after its formatter.
+  const notes = knownTree ? [] : await rewrittenNote(session, footing, items);
   const mayBeAmend = await clearAmend(session, footing, tree, items);
   const mayPassLater = (mayBeAmend || config.checkpoints === 'wip') && !isOnlyInexact(items);
   if (mayPassLater && (await liveWiring(session, 'reference-transaction'))) {

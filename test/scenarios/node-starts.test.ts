@@ -40,6 +40,17 @@ test.each([
   expect(nodeStarts(project, script)).toEqual({ starts: 1, passed });
 });
 
+test('an amend that leaves a replay of part of the commit passes', () => {
+  const project = new Project();
+  project.run(
+    'sed -i 1s/.*/top/ a.js && review-gate review && echo end >> a.js && review-gate review && git commit -qam both',
+  );
+  expect(nodeStarts(project, 'sed -i 1s/.*/1/ a.js; git commit -a --amend --no-edit')).toEqual({
+    starts: 1,
+    passed: true,
+  });
+});
+
 test('a checkpoint starts Node once', () => {
   const project = new Project({ config: { checkpoints: 'wip' } });
   project.land();
