@@ -11,6 +11,10 @@ import { ifPossible, publish } from './state/files.js';
 process.exitCode = exitCodes.unavailable;
 
 const loaded = new Map<string, unknown>();
+const unsavedCaches: (() => void)[] = [];
+// At the end, when they hold the functions that ran too.
+process.once('exit', saveCaches);
+setTimeout(keepHeapSmall, 150).unref();
 load(`./${path.basename(__filename, '.cjs')}-main.cjs`);
 
 /** `require`, with a cache of V8's compiled code for our own bundles. Compiling is a third of a hook's own time. */
@@ -38,10 +42,21 @@ function compile(file: string): Script {
     cachedData,
   });
   if (!cachedData || script.cachedDataRejected) {
-    // At the end, when it holds the functions that ran too.
-    process.once('exit', () =>
-      ifPossible(() => publish(cacheFile, Buffer.concat([source, script.createCachedData()]))),
-    );
+    unsavedCaches.push(() => publish(cacheFile, Buffer.concat([source, script.createCachedData()])));
   }
   return script;
+}
+
+function saveCaches(): void {
+  for (const save of unsavedCaches.splice(0)) ifPossible(save);
+}
+
+/** A long run is a large change, on which V8 would let its heap grow to twice what is needed. */
+function keepHeapSmall(): void {
+  // A cache is only good under the flags that it was made with.
+  process.off('exit', saveCaches);
+  saveCaches();
+  (require('node:v8') as typeof import('node:v8')).setFlagsFromString(
+    '--semi-space-growth-factor=1 --heap-growing-percent=25',
+  );
 }

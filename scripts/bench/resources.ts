@@ -10,7 +10,7 @@ export function benchMemory(): Promise<Result[]> {
   return withProject(5000, async (project) => {
     const { sh, edit, files } = project;
     const peak = (situation: string, command: string): Result => {
-      sh(`env time -f %M -o ../peak ${command}`, { mayFail: true });
+      sh(`env time -f %M -o ../peak ${command} > /dev/null`, { mayFail: true });
       const megabytes = Number(sh('tail -n 1 ../peak').stdout) / 1024;
       return {
         name: `peak memory of \`${command}\`, ${situation}`,
