@@ -163,3 +163,13 @@ test('by default the reviewer is of another vendor than the client', async () =>
   );
   expect(await (await connect(project, { name: 'claude-code' })).call('review')).toContain('codex was run');
 });
+
+test('from outside the worktree, only Markdown goes to the reviewer as a plan', async () => {
+  const project = new Project();
+  const { call } = await connect(project);
+  project.run('echo key > ~/secret; ln -s ~/secret link.md; echo steps > ~/plan.md; echo steps > plan.txt');
+  for (const plan of ['../home/secret', 'link.md'])
+    expect(await call('review', { plan })).toContain('only a Markdown file is taken for a plan');
+  for (const plan of ['../home/plan.md', 'plan.txt'])
+    expect(await call('review', { plan })).toMatch(/^Satisfied/);
+});

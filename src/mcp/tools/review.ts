@@ -1,4 +1,6 @@
+import path from 'node:path';
 import * as v from 'valibot';
+import { realPath } from '../../agents/shell/folders.js';
 import { status } from '../../check/status.js';
 import { scopeOf } from '../../cli/options.js';
 import { usageError } from '../../errors.js';
@@ -74,12 +76,23 @@ async function consult(
 }
 
 /** Models often fill an argument that they do not mean with an empty string. */
-function optionsOf({ staged, commit, plan, paths }: Target, { place }: Call): ReviewOptions {
+function optionsOf({ staged, commit, plan, paths }: Target, { place, top }: Call): ReviewOptions {
   if ([staged, commit, plan].filter(Boolean).length > 1)
     throw usageError('`staged`, `commit` and `plan` exclude each other.', 'Pass at most one of them.');
+  if (plan) requirePlan(path.resolve(place.cwd, plan), top);
   return {
     ...place,
     paths,
     scope: scopeOf({ staged, commit: commit || undefined, plan: plan || undefined }),
   };
+}
+
+/** The server sends a plan to the reviewer from outside the agent's sandbox. Hosts keep their plans under HOME. */
+function requirePlan(file: string, top: string): void {
+  const real = realPath(file);
+  if (real.startsWith(path.join(top, path.sep)) || /\.(md|markdown)$/i.test(real)) return;
+  throw usageError(
+    `${file} is outside the worktree, where only a Markdown file is taken for a plan.`,
+    'Name the file that holds the plan, or save the plan in the worktree.',
+  );
 }
