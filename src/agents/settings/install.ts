@@ -2,13 +2,14 @@ import path from 'node:path';
 import type { Session } from '../../check/session.js';
 import { toGateError } from '../../errors.js';
 import { excludeFromGit } from '../../git/exclude.js';
-import { mark } from '../../state/files.js';
+import { ifPossible, mark } from '../../state/files.js';
 import { indent } from '../../text/words.js';
 import type { AgentName } from '../event.js';
 import { agentSetups } from './agents.js';
 import { chosenFolder } from './chosen.js';
 import { hookFiles } from './files.js';
 import { claimHomeEntry, geminiHome, needsHomeEntry } from './gemini-home.js';
+import { obstacleInSettings } from './obstacles.js';
 import { readSettings, type SettingsFile, withEntries, writeSettings } from './settings-file.js';
 import { otherWorktrees, trackedText } from './worktrees.js';
 
@@ -41,6 +42,9 @@ export async function installAgent(session: Session, name: AgentName): Promise<s
     }
   }
   mark(path.join(chosenFolder(session.layout), name));
+  // A file that cannot be read is for `doctor` to name, if it is not one of those just written.
+  const obstacle = ifPossible(() => obstacleInSettings(session, name));
+  if (obstacle) remarks.push(`Not working yet: ${obstacle.detail}. ${obstacle.fix}`);
   const paths = files.map((file) => file.path).join(' and ');
   return [`${title}: set up in ${paths}.`, ...[...remarks, ...notes].map((line) => indent(line))];
 }

@@ -18,7 +18,11 @@ export interface Obstacle {
 
 /** What keeps a host from running hooks that are in its settings. Hosts say nothing of these. */
 export async function findObstacle(session: Session, name: AgentName): Promise<Obstacle | undefined> {
-  const { repo, env } = session;
+  return obstacleInSettings(session, name) ?? (name === 'codex' ? untrustedByCodex(session) : undefined);
+}
+
+/** Those that are there already when `init` runs, before anything can be trusted. */
+export function obstacleInSettings({ repo, env }: Session, name: AgentName): Obstacle | undefined {
   const here = (file: string): string => path.join(repo.top, file);
   const atHome = (file: string): string => path.join(homeFolder(env), file);
   switch (name) {
@@ -31,13 +35,8 @@ export async function findObstacle(session: Session, name: AgentName): Promise<O
         switchedOff(layers, ['disableAllHooks'], true)
       );
     }
-    case 'codex': {
-      const user = path.join(env.CODEX_HOME || atHome('.codex'), 'config.toml');
-      return (
-        notPlainJson(here(hookFiles.codex)) ??
-        untrustedByCodex(user, [repo.top, ...(await otherWorktrees(session))])
-      );
-    }
+    case 'codex':
+      return notPlainJson(here(hookFiles.codex));
     case 'gemini':
       return switchedOff(
         [here(hookFiles.gemini), path.join(geminiHome(env), hookFiles.gemini)],
@@ -87,7 +86,10 @@ function badClaudeEntry(file: string): Obstacle | undefined {
 }
 
 /** A linked worktree inherits the trust of the main one. Whether a trusted hash is current, only Codex knows. */
-function untrustedByCodex(userConfig: string, tops: string[]): Obstacle | undefined {
+async function untrustedByCodex(session: Session): Promise<Obstacle | undefined> {
+  const { repo, env } = session;
+  const userConfig = path.join(env.CODEX_HOME || path.join(homeFolder(env), '.codex'), 'config.toml');
+  const tops = [repo.top, ...(await otherWorktrees(session))];
   const config = parseToml(readSettings(userConfig), userConfig);
   const isTrusted = tops.some((top) => {
     const file = path.join(top, hookFiles.codex);

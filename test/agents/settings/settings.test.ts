@@ -209,3 +209,12 @@ test.each([
     expect(project.run('cat ../home/.gemini/*')).toBe(mine.trim());
   },
 );
+
+test('set-up says so if the settings keep the hooks from running', async () => {
+  const project = new Agents();
+  project.write('.claude/settings.json', '{"disableAllHooks":true}');
+  expect(project.mask((await project.add('claude')).join('\n'))).toMatchInlineSnapshot(`
+    "Claude Code: set up in .claude/settings.local.json.
+      Not working yet: <root>/repo/.claude/settings.json switches all hooks off. Remove "disableAllHooks" from that file."
+  `);
+});
