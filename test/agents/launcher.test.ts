@@ -116,7 +116,8 @@ describe.each(agentNames)('for %s', (agent) => {
 
   test('starts Node for a commit, a new session and a write to the hooks', () => {
     const launcher = new Launcher();
-    expect(launcher.waking(agent, [...unconcerned, 'g"i"t commit'])).toEqual(['g"i"t commit']);
+    const quiet = unconcerned.filter((command) => agent !== 'gemini' || !command.startsWith('npm'));
+    expect(launcher.waking(agent, [...quiet, 'g"i"t commit'])).toEqual(['g"i"t commit']);
     expect(launcher.wakes(agent, JSON.stringify(commit, null, 2))).toBe(true);
     expect(launcher.wakes(agent, sessionStart(agent, cwd))).toBe(true);
     expect(launcher.wakes(agent, writeCall(agent, cwd, '.git/config'))).toBe(true);
@@ -208,4 +209,9 @@ test.each([
 
 test('a command cannot pass for a reviewer', () => {
   expect(new Launcher().waking('claude', ['REVIEW_GATE_REVIEWER=1 git commit'])).toHaveLength(1);
+});
+
+test('under Gemini, a script starts Node too', () => {
+  const scripts = ['npm run release', 'cd a && yarn ship', 'bash release', './release', 'true; tools/ship'];
+  expect(new Launcher().waking('gemini', ['ls src/a', 'make -C a/b', ...scripts])).toEqual(scripts);
 });

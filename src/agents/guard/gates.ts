@@ -49,7 +49,10 @@ export class Gates {
 }
 
 function settled(file: string): string {
-  return file.startsWith(unknown) ? path.join(file.slice(0, 4096), '.') : realPath(file);
+  if (!file.startsWith(unknown)) return realPath(file);
+  // The parent of a folder that cannot be told cannot be told either.
+  const tidy = path.join(file.slice(0, 4096), '.');
+  return tidy.startsWith(unknown) ? tidy : unknown;
 }
 
 function gated(folders: GitFolders | undefined): Gate | undefined {

@@ -59,6 +59,8 @@ const specs: Record<string, string> = {
   'symbolic-ref': 'm= d|delete',
   init: 'b|initial-branch= template= separate-git-dir= object-format= ref-format=',
   clone: 'b|branch= o|origin= c|config= depth= filter= reference= template= j|jobs= u=',
+  clean: 'd x X n|dry-run e|exclude=',
+  stash: 'a|all m|message=',
   worktree: 'b= B= reason=',
 };
 

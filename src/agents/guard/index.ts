@@ -6,6 +6,7 @@ import { pathFrom } from '../shell/call.js';
 import { Gates } from './gates.js';
 import { describeExcess, describeOffence, type Offence } from './offence.js';
 import { ProtectedFiles } from './protected.js';
+import { ScriptFiles } from './script-files.js';
 import { Survey } from './survey.js';
 
 /** Decides on a shell command or a file tool's write before it happens. `env` is the hook's own. */
@@ -27,7 +28,8 @@ function guardWrite({ paths, cwd }: EventOf<'write'>, gates: Gates): Decision {
 }
 
 async function guardCommand(event: EventOf<'shell'>, gates: Gates): Promise<Decision> {
-  const survey = new Survey(gates);
+  // Only Gemini's shell turns off git's hooks, which judge a script's commits and pushes everywhere else.
+  const survey = new Survey(gates, event.agent === 'gemini' ? new ScriptFiles() : undefined);
   try {
     await survey.line(event.command, { cwd: event.cwd }, event.shell);
   } catch (error) {

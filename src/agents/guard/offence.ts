@@ -19,6 +19,7 @@ const rules = {
     'Leave them as they are. If they seem broken, `review-gate doctor` says what to do.',
   ],
   'agent-settings': ["this changes a file that holds an agent's hook settings", askUser],
+  sweep: ["this would take away untracked files that hold an agent's hook settings", askUser],
   trust: [
     'this could make local commits look as if they came from a remote, and those need no review',
     'Use `git fetch` from the real remote to update its branches.',
@@ -44,16 +45,18 @@ export interface Offence {
   rule: Rule;
   /** The command, or the path, that breaks it. */
   part: string;
+  /** In place of the rule's own. */
+  remedy?: string;
 }
 
 const longestPart = 160;
 
 /** `program` is how the agent's shell can call review-gate. */
 export function describeOffence(
-  { rule, part }: Offence,
+  { rule, part, remedy = rules[rule][1] }: Offence,
   { program = 'review-gate', isAdvice = false },
 ): string {
-  const [reason, remedy] = rules[rule];
+  const [reason] = rules[rule];
   const outcome = isAdvice ? 'would be denied, but the mode is "advise"' : 'denied';
   return describe(
     outcome,

@@ -14,9 +14,11 @@ import { isInert } from './inert.js';
 import type { Offence, Rule } from './offence.js';
 import { ownOffence } from './own-commands.js';
 import { ProtectedFiles } from './protected.js';
+import type { ScriptFiles } from './script-files.js';
 import { type Foresight, planOf, type Submission } from './submission.js';
+import { sweepIn } from './sweeps.js';
 import { ruleOfWrites } from './targets.js';
-import { planOfCode } from './unread-code.js';
+import { mentionedIn, planOfCode } from './unread-code.js';
 import { writesOf } from './writes.js';
 
 /** Goes through a line's calls in order, and gathers what concerns a gate. It stops at the first offence. */
@@ -29,7 +31,11 @@ export class Survey {
   private readonly files: ProtectedFiles;
   private depth = 0;
 
-  constructor(private readonly gates: Gates) {
+  /** With `scripts`, it also looks into the script files that the line runs. */
+  constructor(
+    private readonly gates: Gates,
+    private readonly scripts?: ScriptFiles,
+  ) {
     this.reader = new Reader(gates.env, gates.budget);
     this.aliases = new Aliases(gates);
     this.files = new ProtectedFiles(gates);
@@ -42,6 +48,7 @@ export class Survey {
       const git = readGitCall({ ...call, text: typed ?? call.text });
       const rule = git ? await this.gitCall(git) : await this.otherCall(call);
       if (rule) this.offence = { rule, part: typed ?? call.text };
+      else if (git?.verb === 'clean' || git?.verb === 'stash') this.offence = await sweepIn(git, this.gates);
       if (this.offence) break;
     }
     this.depth -= 1;
@@ -55,8 +62,22 @@ export class Survey {
       this.submit(call, planOfCode(call));
       foresight.isUntouched = false;
     }
+    await this.scriptFiles(call);
     foresight.hasWrittenElsewhere ||= call.outputs.some((file) => file !== '/dev/null');
     return ruleOfWrites(writesOf(call), call.cwd, this.files);
+  }
+
+  /** A script is not the agent's wording, so all that counts in it is a commit or push, and none is plain. */
+  private async scriptFiles(call: Call): Promise<void> {
+    for (const { text, cwd } of this.scripts?.runBy(call) ?? []) {
+      const inner = new Survey(this.gates, this.scripts);
+      inner.foresight.isUntouched = false;
+      await inner.line(text, { cwd });
+      // What comes after an offence has not been read.
+      if (inner.offence) this.submit(call, mentionedIn(text));
+      for (const { gate, plan, call: found } of inner.submissions)
+        this.submissions.push({ gate, plan, call: { ...found, text: `${call.text}: ${found.text}` } });
+    }
   }
 
   private async gitCall(git: GitCall): Promise<Rule | undefined> {

@@ -81,3 +81,40 @@ test("Gemini's shell turns off the hooks that are files", async () => {
   const wouldLand = project.try(`${inGemini}; ${command}`).status === 0;
   expect(answer.includes('Run it as a plain command')).toBe(wouldLand);
 });
+
+test("under Gemini, a script's commit or push is not plain", async () => {
+  const project = withoutHooks();
+  project.agent = 'gemini';
+  project.write('tools/ship', '#!/usr/bin/env bash\ncd "$(dirname "$0")/.."\ngit push --no-verify\n');
+  project.write('save.sh', 'git config core.hooksPath .husky\ngit commit -am x\n');
+  project.write('trial.sh', '# git push\ncd "$(mktemp -d)" && git init && git commit -n\n');
+  const scripts = {
+    release: 'npm test && npm run ship',
+    ship: 'tools/ship',
+    postversion: 'git push --follow-tags',
+    test: 'sh trial.sh && npm test --workspaces',
+  };
+  project.write('package.json', `\ufeff${JSON.stringify({ scripts })}`);
+  await project.answers(
+    'not clear what this would commit or push',
+    lines`
+      ./tools/ship
+      bash -e save.sh
+      . ./save.sh
+      cd tools && yarn ship
+      npm version patch
+      echo 'git push' > new.sh && sh new.sh
+      cat > /tmp/new.sh <<EOF⏎git commit -am x⏎EOF⏎sh /tmp/new.sh
+    `,
+  );
+  await project.answers('silent', ['npm test', 'npm ci', 'cat save.sh', 'sh -n save.sh', 'sh missing.sh']);
+  expect(await project.ask('npm run release')).toMatchInlineSnapshot(`
+    "review-gate: denied: git's hooks do not run in this shell, and it is not clear what this would commit or push.
+
+      npm run release: npm run ship: tools/ship: git push --no-verify
+
+    Run it as a plain command: \`git commit\` or \`git push\` in a call of its own, with every argument spelled out.
+    Run what comes before it, such as \`git add\`, in an earlier call.
+    "
+  `);
+});
