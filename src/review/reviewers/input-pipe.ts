@@ -11,7 +11,7 @@ export interface InputPipe {
 
 // Node would give a socket, which cannot be opened as /dev/stdin and swallows what nobody reads.
 // Here the shell drains the pipe after the program, which shows exactly what it left.
-const script = `{ cat "$0/input" && : >"$0/sent"; } | { "$@"; code=$?; cat >"$0/rest" && : >"$0/drained"; exit $code; }`;
+const script = `{ cat "$1/input" && : >"$1/sent"; } | { (shift; exec "$@"); code=$?; cat >"$1/rest" && : >"$1/drained"; exit $code; }`;
 
 /** Gives a program its input through a real pipe, and tells afterwards whether it took all of it. */
 export async function openInputPipe(input: string): Promise<InputPipe> {
@@ -19,7 +19,7 @@ export async function openInputPipe(input: string): Promise<InputPipe> {
   const at = (name: string): string => path.join(scratch.path, name);
   fs.writeFileSync(at('input'), input);
   return {
-    around: (argv) => ['/bin/sh', '-c', script, scratch.path, ...argv],
+    around: (argv) => ['/bin/sh', '-c', script, 'sh', scratch.path, ...argv],
     wasReadToEnd: () =>
       fs.existsSync(at('sent')) &&
       fs.existsSync(at('drained')) &&

@@ -1,3 +1,5 @@
+import fs from 'node:fs';
+import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { execa, type ResultPromise } from 'execa';
 import { type GateError, unavailableError } from '../../errors.js';
@@ -12,6 +14,7 @@ const defaultTimeout = 600;
 const longestTimer = 2 ** 31 - 1;
 const maxOutputMegabytes = 16;
 const maxReasonLength = 2000;
+const drainMilliseconds = 1000;
 
 export interface Program {
   /** How messages start when they speak of it, such as "The formatter". */
@@ -56,7 +59,12 @@ async function run(program: Program, input: InputPipe): Promise<Outcome> {
   const { label, cwd, env, signal } = program;
   const [name = '', ...args] = program.argv;
   const file = findProgram(name, cwd, env);
-  if (!file) throw programFailure(`${label} is not installed`, `no executable "${name}" was found.`);
+  if (!file)
+    throw programFailure(
+      `${label} is not installed`,
+      `no executable "${name}" was found.`,
+      remedyFor(name, cwd),
+    );
   if (signal?.aborted) throw programFailure(`${label} was stopped`, '');
 
   const [shell = '', ...words] = input.around([file, ...args]);
@@ -74,8 +82,20 @@ async function run(program: Program, input: InputPipe): Promise<Outcome> {
   const { exitCode, stdout = '', stderr = '' } = result;
   if (stopped) throw programFailure(`${label} ${stopped}`, stderr);
   if (result.signal) throw programFailure(`${label} was killed by ${result.signal}`, stderr);
+  if ((exitCode === 126 || exitCode === 127) && /^#!.*\r\n/.test(fs.readFileSync(file, 'latin1')))
+    throw programFailure(
+      `${label} could not start`,
+      'its first line ends in CRLF.',
+      'Save it with LF line endings.',
+    );
   if (exitCode === undefined) throw programFailure(`${label} could not start`, result.originalMessage ?? '');
   return { exitCode, stdout, stderr, readAllInput: input.wasReadToEnd() };
+}
+
+function remedyFor(name: string, cwd: string): string {
+  if (name.includes('/') && fs.existsSync(path.resolve(cwd, name)))
+    return 'Make it executable, with chmod +x.';
+  return /\s/.test(name) ? 'Give each word of the command as an item of the list.' : 'Install it.';
 }
 
 /** Waits for a program to end. If it had to be stopped, says why. */
@@ -83,15 +103,22 @@ async function watch(child: ResultPromise, program: Program): Promise<string | u
   const { signal, timeout = defaultTimeout } = program;
   if (child.pid === undefined) return undefined;
   const endGroup = superviseGroup(child.pid);
-  child.once('exit', endGroup);
 
   const streams = [child.stdout, child.stderr];
+  // A child that got away, such as a daemon, may hold these open for good.
+  const closeStreams = (): void => {
+    for (const stream of streams) stream?.destroy();
+  };
+  child.once('exit', () => {
+    endGroup();
+    setTimeout(() => setImmediate(closeStreams), drainMilliseconds).unref();
+  });
+
   let stopped: string | undefined;
   const stop = (why: string): void => {
     stopped ??= why;
     endGroup();
-    // A child that got away may hold these open.
-    for (const stream of streams) stream?.destroy();
+    closeStreams();
   };
 
   // execa's own limit only closes the stream, and then waits for a program that may not care.

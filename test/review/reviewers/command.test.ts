@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { execa } from 'execa';
-import { expect, test, vi } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { chooseReviewer } from '../../../src/review/reviewers/index.js';
 import { packageRoot, Sandbox } from '../../support/sandbox.js';
 
@@ -109,4 +109,24 @@ test.each([
   gate.kill(signal);
   expect(await gate).toMatchObject({ exitCode, stderr: '' });
   await expectEnded(sandbox);
+});
+
+test('a daemon that keeps the output open does not hold up the answer', async () => {
+  const sandbox = new Sandbox();
+  const daemon = `cat; bash -c 'set -m; sleep 300 & echo $! > pids'`;
+  onTestFinished(() => void sandbox.try('kill $(cat pids)'));
+  expect(await ask(sandbox, daemon, { timeout: 20 })).toEqual({ text: 'one\ntwo\n' });
+});
+
+test.each([
+  ['./judge', '#!/bin/sh\ncat\n', 0o644, 'chmod +x'],
+  ['./judge', '#!/bin/sh\r\ncat\r\n', 0o755, 'LF line endings'],
+  ['sh judge', 'cat\n', 0o644, 'each word'],
+])('%j holding %j cannot start, and the remedy says why', async (name, script, mode, remedy) => {
+  const sandbox = new Sandbox();
+  sandbox.write('judge', script, mode);
+  const reviewer = chooseReviewer({ command: [name] }, sandbox.env);
+  await expect(reviewer.ask({ prompt: 'x', schema: {}, cwd: sandbox.cwd })).rejects.toMatchObject({
+    remedy: expect.stringContaining(remedy),
+  });
 });
