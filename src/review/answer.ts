@@ -4,6 +4,7 @@ import { type GateError, unavailableError } from '../errors.js';
 import { printable } from '../text/printable.js';
 
 const severities = ['blocker', 'major', 'minor', 'nit'] as const;
+const failedState = /^(error|fail|time|cancel|abort|incomplete)/i;
 const limits = { characters: 1_000_000, depth: 32, findings: 1000 };
 
 export interface Answer {
@@ -67,13 +68,32 @@ export function parseAnswerJson(text: string): unknown {
   return value;
 }
 
+/** What an answer, or a wrapper around one, says went wrong. */
+export function reportedFailure(value: Record<string, unknown>): string | undefined {
+  const { error, errors, success, isError, is_error, status, verdict, findings } = value;
+  const reason = error || (Array.isArray(errors) && errors[0]);
+  if (reason) return typeof reason === 'string' ? reason : String(reason.message ?? JSON.stringify(reason));
+  // Beside findings, "fail" is a judgement of the code.
+  const isExplained = Array.isArray(findings) && findings.length > 0;
+  const hasFailed = (state: unknown): boolean =>
+    typeof state === 'string' && failedState.test(state) && !(isExplained && /^fail/i.test(state));
+  const isFailure = success === false || isError || is_error || hasFailed(status) || hasFailed(verdict);
+  return isFailure ? JSON.stringify({ success, isError, is_error, status, verdict }) : undefined;
+}
+
 const text = v.string('must be text');
 const severityFault = `must be one of ${severities.join(', ')}`;
 const lineFault = 'must be a line number';
 const lineNumber = v.pipe(
   v.union([v.number(), v.string()], lineFault),
-  v.check((line) => /^\d{1,10}$/.test(String(line)), lineFault),
-  v.transform(Number),
+  // Of a span such as "3-5", the first line is kept.
+  v.check((line) => /^\d{1,10}(?: ?[-–] ?\d+)?$/.test(String(line)), lineFault),
+  v.transform((line) => Number.parseInt(String(line), 10)),
+);
+const findingId = v.pipe(
+  text,
+  v.trim(),
+  v.transform((id) => id.toLowerCase().replace(/^(f-)?/, 'F-')),
 );
 
 const finding = v.object(
@@ -99,14 +119,14 @@ const answer = v.pipe(
         v.array(finding, 'must be a list'),
         v.maxLength(limits.findings, `has over ${limits.findings} entries`),
       ),
-      resolved: v.nullish(v.array(text, 'must be a list'), []),
+      resolved: v.nullish(v.array(findingId, 'must be a list'), []),
     },
     'must be an object',
   ),
   // A wrapper that failed often prints an empty list beside the reason.
   v.check(
-    ({ error, success }) => !error && success !== false,
-    ({ input }) => `reports a failure: ${excerpt(JSON.stringify(input.error ?? { success: false }))}`,
+    (input) => reportedFailure(input) === undefined,
+    ({ input }) => `reports a failure: ${excerpt(reportedFailure(input) ?? '')}`,
   ),
 );
 

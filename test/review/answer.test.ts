@@ -27,6 +27,9 @@ test.each([
   ['in a fence with CRLF and an upper-case tag', fenced(json, 'JSON').replaceAll('\n', '\r\n')],
   ['with other case in a severity', json.replace('major', ' Major')],
   ['with a line number as text', json.replace(': 3,', ': "3",')],
+  ['with a span of lines', json.replace(': 3,', ': "3-5",')],
+  ['with an id in other case', json.replace('F-1a2b3c4d', ' f-1A2B3C4D')],
+  ['that calls the code a failure', JSON.stringify({ ...answer, status: 'failed', errors: [] })],
   ['with keys of its own', JSON.stringify({ ...answer, summary: 'One fault', error: null })],
 ])('reads an answer %s', (_, text) => {
   expect(parseAnswer(text)).toStrictEqual(answer);
@@ -53,7 +56,10 @@ test.each([
   ['{"findings":null}', 'findings must be a list'],
   ['{"findings":["bad"]}', 'findings.0 must be an object'],
   ['{"findings":[],"resolved":"all"}', 'resolved must be a list'],
-  ['{"findings":[],"error":"rate limit"}', 'it reports a failure: "rate limit"'],
+  ['{"findings":[],"error":"rate limit"}', 'it reports a failure: rate limit'],
+  ['{"findings":[],"errors":[{"message":"429"}]}', 'it reports a failure: 429'],
+  ['{"findings":[],"status":"timeout"}', 'it reports a failure: {"status":"timeout"}'],
+  ['{"findings":[],"is_error":true}', 'it reports a failure: {"is_error":true}'],
   ['{"findings":[],"success":false}', 'it reports a failure: {"success":false}'],
   ['{"findings":[1],"f\\u0069ndings":[]}', 'repeats the key "findings"'],
   [withFinding({ severity: 'high' }), 'findings.0.severity must be one of blocker, major, minor, nit'],

@@ -4,6 +4,7 @@ import type { Answer } from '../../review/answer.js';
 
 const terminator = /^END OF FINDINGS \((\d+) total\)$/;
 const onePlace = /^`?([^\s`:,;]*[./][^\s`:,;]*)(?::(\d{1,9})(?:[-–:]\d+)?)?`?$/;
+const separator = /(?<!\\)\|/;
 const fieldCount = 6;
 
 /** Reads a findings file of dev-workflow-kit. One that is cut short or holds anything else is no verdict. */
@@ -20,8 +21,9 @@ export function parseFindingsFile(name: string, text: string): Answer['findings'
   const findings = (lines.join() === 'NO FINDINGS' ? [] : lines).map((line, index) => {
     const finding = parseLine(line);
     if (finding) return finding;
+    const hint = line.split(separator).length > fieldCount ? ' (write \\| for a pipe inside a field)' : '';
     throw unreadable(
-      `has no "SEVERITY | confidence | where | what | consequence | fix" on line ${index + 1}`,
+      `has no "SEVERITY | confidence | where | what | consequence | fix" on line ${index + 1}${hint}`,
     );
   });
   if (findings.length !== Number(total))
@@ -30,7 +32,7 @@ export function parseFindingsFile(name: string, text: string): Answer['findings'
 }
 
 function parseLine(line: string): Answer['findings'][number] | undefined {
-  const fields = line.split(/(?<!\\)\|/).map((field) => field.replaceAll('\\|', '|').trim());
+  const fields = line.split(separator).map((field) => field.replaceAll('\\|', '|').trim());
   const [level = '', confidence, where = '', title, consequence, fix] = fields;
   const severity = severities.find((known) => known === level.toLowerCase());
   if (fields.length !== fieldCount || !severity || !title) return undefined;

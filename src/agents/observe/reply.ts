@@ -1,6 +1,8 @@
+import { createScanner } from 'jsonc-parser';
 import { unavailableError } from '../../errors.js';
 import { type Severity, severities } from '../../gate/finding.js';
-import { type Answer, parseAnswer, parseAnswerJson } from '../../review/answer.js';
+import { type Answer, parseAnswer, parseAnswerJson, reportedFailure } from '../../review/answer.js';
+import { ifPossible } from '../../state/files.js';
 import { isObject } from './call-input.js';
 
 /** What it takes to tell a reviewer's answer from an echo of its question. */
@@ -9,8 +11,8 @@ export interface Question {
   blockOn: Severity;
 }
 
+const mostTried = 10;
 const wrapperFields = ['review', 'output', 'summary', 'result', 'response', 'content', 'text'];
-const failedStatus = /^(error|fail|time|cancel|abort|incomplete)/i;
 // Claude Code words a result that is merely too long as an error.
 const failedText = /^(error\b(?!: result \()|MCP error|INCOMPLETE \|)/i;
 // mcp-codex-dev joins the replies of its two reviewers under these headings.
@@ -29,12 +31,12 @@ export function unwrap(result: string): string[] {
 
 /**
  * Reads one reviewer's answer. A pass has to be all of the reply: after other words it may be an example,
- * or follow "I could not read the files". An answer that blocks is no pass, and may end a longer reply.
+ * or follow "I could not read the files". An answer that blocks is no pass, and may be part of a longer reply.
  */
 export function readReply(reply: string, { texts, blockOn }: Question): Answer {
   const text = reply.trim();
-  const ending = jsonIn(text) === undefined ? blockingEnding(text, blockOn) : undefined;
-  const answer = ending ?? parseAnswer(text);
+  const part = jsonIn(text) === undefined ? blockingPart(text, blockOn) : undefined;
+  const answer = part ?? parseAnswer(text);
   const quotedTitles = answer.findings.map(({ title }) => `"title":${JSON.stringify(title)}`);
   const isExample = (question: string): boolean =>
     quotedTitles.length > 0 &&
@@ -51,34 +53,38 @@ export function joinAnswers(answers: Answer[]): Answer {
 }
 
 function unwrapObject(wrapper: Record<string, unknown>): string[] | undefined {
-  const { success, error, isError, is_error, status, verdict, findings } = wrapper;
-  const hasFailed = (state: unknown): boolean => typeof state === 'string' && failedStatus.test(state);
-  const isUnexplained = hasFailed(verdict) && !(Array.isArray(findings) && findings.length > 0);
-  if (success === false || error || isError || is_error || hasFailed(status) || isUnexplained) {
-    const reason = isObject(error) ? error.message : error;
-    throw failure(typeof reason === 'string' ? reason : JSON.stringify({ success, status, verdict }));
-  }
-  if (findings !== undefined) return undefined;
+  const reason = reportedFailure(wrapper);
+  if (reason !== undefined) throw failure(reason);
+  if (wrapper.findings !== undefined) return undefined;
   const inner = wrapperFields.map((field) => wrapper[field]).filter(Boolean);
   if (inner.length === 0) return undefined;
   return inner.flatMap((part) => unwrap(typeof part === 'string' ? part : JSON.stringify(part)));
 }
 
-function blockingEnding(text: string, blockOn: Severity): Answer | undefined {
-  const start = text.endsWith('```') ? text.lastIndexOf('\n```', text.length - 5) : text.lastIndexOf('\n{');
-  const json = text.slice(start + 1);
-  if (jsonIn(json) === undefined) return undefined;
-  const answer = parseAnswer(json);
+function blockingPart(text: string, blockOn: Severity): Answer | undefined {
   const least = severities.indexOf(blockOn);
-  return answer.findings.some(({ severity }) => severities.indexOf(severity) <= least) ? answer : undefined;
+  return [...text.matchAll(/^\{|\{\s*"(?:findings|resolved)"/gm)]
+    .slice(-mostTried)
+    .map(({ index }) => ifPossible(() => parseAnswer(valueAt(text, index))))
+    .findLast((answer) => answer?.findings.some(({ severity }) => severities.indexOf(severity) <= least));
+}
+
+/** The text from an opening brace to the one that closes it. */
+function valueAt(text: string, start: number): string {
+  const scanner = createScanner(text);
+  scanner.setPosition(start);
+  let depth = 0;
+  do {
+    scanner.scan();
+    const mark = text[scanner.getTokenOffset()];
+    if (mark === '{') depth += 1;
+    if (mark === '}') depth -= 1;
+  } while (depth > 0 && scanner.getPosition() < text.length);
+  return text.slice(start, scanner.getPosition());
 }
 
 function jsonIn(text: string): unknown {
-  try {
-    return parseAnswerJson(text);
-  } catch {
-    return undefined;
-  }
+  return ifPossible(() => parseAnswerJson(text));
 }
 
 function failure(reason: string): Error {

@@ -29,7 +29,7 @@ test.each([
   [['NO FINDINGS', line, end(1)], 'on line 1'],
   [[line, '', line, end(2)], 'on line 2'],
   [[line.replace('MAJOR', 'HIGH'), end(1)], 'on line 1'],
-  [[line.replace('\\|', '|'), end(1)], 'on line 1'],
+  [[line.replace('\\|', '|'), end(1)], 'on line 1 (write \\| for a pipe'],
 ])('%j is no verdict', (lines, fault) => {
   expect(() => parse(...lines)).toThrow(fault);
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { joinAnswers, readReply, unwrap } from '../../../src/agents/observe/reply.js';
-import { answerExample } from '../../../src/agents/observe/wording.js';
+import { answerExample } from '../../../src/review/prompt.js';
 import { blocker, fault, pass } from './support.js';
 
 const json = JSON.stringify;
@@ -29,12 +29,16 @@ test.each([
   expect(read(result)).toEqual({ findings: [], resolved: [] });
 });
 
-test.each([blocker, `I read it.\n${fenced(blocker)}`, `I read it.\n\n${blocker}`, both(pass, blocker)])(
-  '%j holds a finding',
-  (result) => {
-    expect(read(result).findings).toEqual([fault]);
-  },
-);
+test.each([
+  blocker,
+  `I read it.\n${fenced(blocker)}`,
+  `I read it.\n\n${blocker}`,
+  both(pass, blocker),
+  `I found one. ${blocker}`,
+  `See {this}:\n${fenced(blocker)}\nElse I would say ${pass}`,
+])('%j holds a finding', (result) => {
+  expect(read(result).findings).toEqual([fault]);
+});
 
 test.each([
   '',
