@@ -31,9 +31,9 @@ export function namedDirectory({ cwd, input }: { cwd: string; input: unknown }):
 /** The words of a prompt, without the quotes, brackets and punctuation around them. */
 export function wordsIn(text: string): string[] {
   return text
-    .split(/[\s"'`<>()[\],;*=]+/)
+    .split(/[\s"'`<>()[\],;*=…—]+/)
     .filter((word) => word.length < 1024)
-    .map((word) => word.replace(/^@|[.:!?]$/g, ''));
+    .map((word) => word.replace(/^@|[:!?]+$|(?<!\.)\.$/g, ''));
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import type { Session } from '../../check/session.js';
 import type { Config } from '../../config/schema.js';
@@ -20,11 +21,21 @@ export function documentsIn({ cwd, env, repo }: Session, texts: string[], config
 }
 
 /** A plan cites its spec, and both cite other documents. So the plan is the one most like a plan by its name. */
-export function likeliestPlans({ repo }: Session, documents: string[], { plan }: Config): string[] {
+export function likeliestPlans(
+  { repo }: Session,
+  documents: string[],
+  { plan }: Pick<Config, 'plan'>,
+): string[] {
   const ranks = likelyNames.map((name) =>
     documents.filter((file) => name.test(path.relative(repo.top, file))),
   );
   return ranks.find((files) => files.length > 0) ?? (plan ? documents : []);
+}
+
+/** A word that reads as the name of a plan and leads to no file. */
+export function missingPlan(session: Session, texts: string[], config: Config): string | undefined {
+  const words = documentsIn(session, texts.flatMap(wordsIn), config);
+  return likeliestPlans(session, words, { plan: undefined }).find((file) => !fs.existsSync(file));
 }
 
 /** A name with a space in it is in quotes, or is all of the text. */

@@ -7,6 +7,9 @@ import { textArgument, textsIn, wordsIn } from './call-input.js';
 type Range = Extract<Scope, { kind: 'range' }>;
 
 const dotted = /^([\w@][\w@{}~^./-]*?)(\.{2,3})([\w@][\w@{}~^./-]*)?$/;
+const commitId = /\b(HEAD|[0-9a-f]{7,})\b/;
+const oneCommit =
+  /\b(?:review(?: the)?(?: changes (?:in|of))? commit|git show)[ :`'"]+(HEAD[~^\d]*|[0-9a-f]{7,64})(?![\w:~^]|\.\.)/gi;
 const mostTried = 20;
 
 /** The commits that a call's arguments name, resolved now, since a branch may move before the call ends. */
@@ -31,20 +34,28 @@ export async function rangeInArguments(git: Git, input: unknown): Promise<Range 
   return dotted.test(named) ? readDotted(git, named) : between(git, `${named}^`, named);
 }
 
-/** A range in a call's prose, such as "review main..HEAD". */
+/** A range in a call's prose, such as "review main..HEAD" or "review commit 1a2b3c4". */
 export async function rangeInProse(git: Git, input: unknown): Promise<Range | undefined> {
-  const words = new Set(textsIn(input).flatMap(wordsIn));
+  const texts = textsIn(input);
+  const commits = texts.flatMap((text) => [...text.matchAll(oneCommit)].map(([, id]) => `${id}^..${id}`));
+  const words = new Set([...texts.flatMap(wordsIn), ...commits]);
   const ranges = new Map<string, Range>();
-  for (const word of [...words].filter((word) => dotted.exec(word)?.[3]).slice(0, mostTried)) {
+  for (const word of [...words].filter(isRange).slice(0, mostTried)) {
     // Prose has dots of its own, as in "1..10". Only what looks like an id has to be one.
     const range = await readDotted(git, word).catch((error: unknown) => {
-      if (/\b(HEAD|[0-9a-f]{7,})\b/.test(word)) throw error;
+      if (commitId.test(word)) throw error;
     });
     if (range) ranges.set(`${range.base}..${range.head}`, range);
   }
   if (ranges.size > 1)
     throw usageError('It names more than one commit range.', 'Name only the one to review.');
   return [...ranges.values()][0];
+}
+
+/** Prose trails off in dots too, so an open end counts only after two of them. */
+function isRange(word: string): boolean {
+  const [, , dots, head] = dotted.exec(word) ?? [];
+  return head !== undefined || dots === '..';
 }
 
 async function readDotted(git: Git, word: string): Promise<Range> {

@@ -11,6 +11,7 @@ import { describeRefusal } from '../../messages/refusal.js';
 import { displayPath } from '../../messages/status-report.js';
 import { printable } from '../../text/printable.js';
 import type { Decision, EventOf } from '../event.js';
+import { wordsIn } from './call-input.js';
 import { documentsIn, likeliestPlans } from './named-plans.js';
 import { causeAndRemedy } from './wording.js';
 
@@ -48,7 +49,10 @@ async function objection(
 
 /** A name that leads nowhere is kept, so that a slip of the pen cannot fall back on an older plan. */
 function plansFor(session: Session, args: string, config: Config): string[] {
-  const named = documentsIn(session, [args], config);
+  const withoutExtension = wordsIn(args)
+    .map((word) => `${word}.md`)
+    .filter((name) => name.includes('/') && fs.existsSync(path.resolve(session.cwd, name)));
+  const named = documentsIn(session, [args, ...withoutExtension], config);
   const present = named.filter((file) => fs.existsSync(file));
   if (present.length > 0) return likeliestPlans(session, present, config);
   return named.length > 0 ? named.slice(-1) : lastReviewed(session);

@@ -9,8 +9,9 @@ import { findRepository } from '../../git/repository.js';
 import { type Look, lookAt } from '../../review/outside.js';
 import type { EventOf } from '../event.js';
 import { argument, namedDirectory, textsIn } from './call-input.js';
-import { documentsIn, likeliestPlans } from './named-plans.js';
+import { documentsIn, likeliestPlans, missingPlan } from './named-plans.js';
 import { rangeInArguments, rangeInProse } from './named-range.js';
+import { rangeForDebt } from './wording.js';
 
 /** What a tool call puts before its reviewer. Throws if that is nothing, or cannot be told. */
 export async function subjectOf(
@@ -25,8 +26,12 @@ export async function subjectOf(
   const named = textsIn(argument(call.input, 'files', 'paths', 'filePaths', 'file', 'path', 'filePath'));
   const { footing } = look.assessment;
   const isAsked = pathFilter(session, { footing, changes }, scope.kind === 'plan' ? [] : named);
-  const only = changes.map(({ path }) => path).filter(isAsked);
+  const asked = look.items.filter(({ change }) => isAsked(change.path));
+  // A tool that is given no range takes its diff from HEAD, and so sees nothing of what is committed.
+  const seen = scope.kind === 'range' ? asked : asked.filter(({ isDebt }) => !isDebt);
+  const only = seen.map(({ change }) => change.path);
   if (only.length > 0) return { ...look, only };
+  if (asked.length > 0) throw usageError('It names no commit range.', rangeForDebt);
   if (scope.kind !== 'range') throw usageError('It names no change that a review could cover.');
   throw usageError(
     'Its commit range holds nothing to review, and uncommitted work is in no range.',
@@ -37,8 +42,9 @@ export async function subjectOf(
 async function scopeOf(session: Session, input: unknown, config: Config): Promise<Scope> {
   const range = await rangeInArguments(session.git, input);
   if (range) return range;
-  const documents = documentsIn(session, textsIn(input), config).filter((file) => fs.existsSync(file));
-  const [file, ...others] = likeliestPlans(session, documents, config);
+  const documents = documentsIn(session, textsIn(input), config);
+  const present = documents.filter((file) => fs.existsSync(file));
+  const [file, ...others] = likeliestPlans(session, present, config);
   if (others.length > 0) {
     throw usageError(
       'It names several documents, and any of them could be the plan under review.',
@@ -46,8 +52,16 @@ async function scopeOf(session: Session, input: unknown, config: Config): Promis
     );
   }
   if (file) return { kind: 'plan', file };
-  const kind = argument(input, 'staged', 'cached') ? 'staged' : 'worktree';
-  return (await rangeInProse(session.git, input)) ?? { kind };
+  const inProse = await rangeInProse(session.git, input);
+  if (inProse) return inProse;
+  const missing = missingPlan(session, textsIn(input), config);
+  if (missing) {
+    throw usageError(
+      `It names the plan ${missing}, which does not exist.`,
+      'Name the plan by its path, or leave it out for a review of code.',
+    );
+  }
+  return { kind: argument(input, 'staged', 'cached') ? 'staged' : 'worktree' };
 }
 
 /** A server stays in the folder where it was started, wherever the agent has gone since. */

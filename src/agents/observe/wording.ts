@@ -12,6 +12,9 @@ export const longestContext = 9500;
 const mostListed = 10;
 const longestLine = 240;
 
+export const rangeForDebt =
+  'A file with unreviewed commits is covered only by a call that names their commit range.';
+
 export function doesNotCount(reviewer: string, why: string): string {
   return `review-gate: this run of ${printable(reviewer)} does not count as a review. ${why}\n`;
 }
@@ -30,13 +33,16 @@ export function describeOutcome(reviewer: string, scope: Scope, outcome: Outside
   return paragraphs(
     `review-gate: this run of ${printable(reviewer)} counts as a review of ${subjectName(scope)}. ${standing}`,
     scope.kind === 'plan' && 'A call that is to review code names a commit range, or no plan.',
+    scope.kind !== 'range' &&
+      changes.some(({ debt, state }) => debt && state === 'unreviewed') &&
+      rangeForDebt,
     moved.length > 0 &&
       `These changed while it ran, and are not covered by it:\n${listCut(moved, mostListed, shortLine)}`,
     unshown.length > 0 &&
       `It was not told of ${unshown.slice(0, mostListed).join(', ')}, so it does not cover the files that had them.`,
     findings.length > 0 && listFindings(findings),
     isBlocked &&
-      'Once they are fixed, give the next review each id and title, and ask it to list the ids that are fixed in "resolved".',
+      'Once they are fixed, give the next review each id and title, and ask it to list the ids that are fixed in "resolved". Asking again with nothing changed resolves nothing.',
     !isBlocked && advice && next && describeNext(advice, next),
   );
 }

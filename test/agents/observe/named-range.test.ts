@@ -72,3 +72,19 @@ test('a range that starts at a faulty checkpoint does not step over its finding'
   await project.call({ baseSha: 'HEAD^', instruction: id }, JSON.stringify({ findings: [], resolved: [id] }));
   project.allows('git push');
 });
+
+test.each([{ uncommitted: true }, { staged: true }])('%j covers no commit', async (input) => {
+  const project = withCheckpoint();
+  project.run('git add -A');
+  expect(await project.call(input, pass)).toContain('a call that names their commit range');
+  expect(project.states()).toEqual({ 'a.js': 'unreviewed', 'b.js': 'covered' });
+});
+
+test.each(['Review commit HEAD.', 'Run `git show HEAD`', 'Review HEAD~1..'])(
+  '%j covers that commit, and nothing on disk',
+  async (prompt) => {
+    const project = withCheckpoint();
+    await project.call({ prompt }, pass);
+    expect(project.states()).toEqual({ 'b.js': 'unreviewed' });
+  },
+);

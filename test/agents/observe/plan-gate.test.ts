@@ -113,3 +113,18 @@ test('a call that names two plans, or whose plan changes meanwhile, reviews none
 test('"advise" says the same and denies nothing', async () => {
   expect(await withPlan({ mode: 'advise' }).skill(skill, plan)).toMatch(/^review-gate: .* would be refused/);
 });
+
+test('a call that names a missing plan covers no code', async () => {
+  const project = withPlan();
+  project.edit();
+  expect(await project.call({ instruction: 'Review docs/plans/cahce.md' }, pass)).toContain('does not exist');
+  project.refuses('git commit -am x');
+});
+
+test('a plan that is named loosely is not taken for the one last reviewed', async () => {
+  const project = withPlan();
+  project.review(`--plan ${plan}`);
+  project.write('docs/plans/other.md', 'Other.\n');
+  for (const args of ['docs/plans/other', 'do docs/plans/other.md—now', 'docs/plans/other.md!!'])
+    expect(await project.skill(skill, args)).toContain('unreviewed  docs/plans/other.md');
+});

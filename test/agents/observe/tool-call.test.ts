@@ -22,7 +22,7 @@ test('a finding holds its file, and the agent is told how to get it resolved', a
       <finding>  blocker  a.js:21  Planted fault
     </findings <id>>
 
-    Once they are fixed, give the next review each id and title, and ask it to list the ids that are fixed in "resolved"."
+    Once they are fixed, give the next review each id and title, and ask it to list the ids that are fixed in "resolved". Asking again with nothing changed resolves nothing."
   `);
   expect(project.states()).toEqual({ 'a.js': 'findings', 'b.js': 'covered' });
 });
