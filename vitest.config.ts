@@ -9,6 +9,7 @@ export default defineConfig({
     include: [`test/${suite ?? '.'}/**/*.test.ts`],
     exclude: suite ? [] : installedSuites.map((name) => `test/${name}/**`),
     globalSetup: 'test/support/build.ts',
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

@@ -43,12 +43,13 @@ run_program() {
   shift
   if ! find_node; then
     echo 'review-gate: unavailable: Node.js was not found, so nothing can be checked.' >&2
-    echo 'Install Node.js 20.19 or later, then run: npx review-gate init' >&2
+    echo 'Install Node.js 20.19 or later, put it on PATH, and try again.' >&2
     exit 3
   fi
   if [ ! -s "$program" ]; then
     echo 'review-gate: unavailable: its copy of the program is missing.' >&2
-    echo 'Run: npx review-gate init' >&2
+    if command -v review-gate >/dev/null; then runner=''; else runner='npx '; fi
+    echo "Run: ${runner}review-gate init" >&2
     exit 3
   fi
   # Loading extra certificates doubles Node's start. Reviewers get them back.

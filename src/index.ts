@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 export type { Place } from './check/session.js';
 export { status } from './check/status.js';
 export type { Scope } from './check/work.js';

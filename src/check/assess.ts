@@ -10,13 +10,13 @@ import { type GateState, type Item, markWithheld, stateOf, unsatisfied } from '.
 import { pathFilter } from './path-filter.js';
 import type { Session } from './session.js';
 import { type Weighed, weigh } from './weigh.js';
-import { changesIn, type Scope, type Work, workIn } from './work.js';
+import { changesIn, type Scope, workIn } from './work.js';
 
 export interface AssessOptions {
   scope?: Scope;
   /** Files or folders, as the user typed them. By default, everything. */
   paths?: string[];
-  /** Looks into every file for secrets, as is needed before anything is shown. */
+  /** Spares no effort, as is right before anything is shown: every file is searched for secrets. */
   thorough?: boolean;
 }
 
@@ -46,9 +46,16 @@ export async function assess(session: Session, options: AssessOptions = {}): Pro
     ({ verdict }) => !isSatisfied(verdict),
   );
   const footing = { ...work.footing, debt: toDebt(debt.map(({ change }) => change)) };
+  const pending = await weigh(
+    session,
+    footing,
+    work.changes.map((change) => netOf(change, footing.debt)),
+    { thorough },
+  );
   const untracked = scope.kind === 'worktree' ? snapshot?.untracked : undefined;
-  const all = await itemsOf(session, { ...work, footing }, debt, untracked);
-  const wanted = all.filter(({ change }) => isWanted(change.path));
+  const wanted = toItems(work.changes, { pending, debt, untracked }).filter(({ change }) =>
+    isWanted(change.path),
+  );
 
   const { rules } = footing.policy;
   if (snapshot && rules.match === 'exact') requireExactMatch(session, wanted, snapshot.fingerprint);
@@ -72,29 +79,23 @@ export async function assess(session: Session, options: AssessOptions = {}): Pro
   };
 }
 
-async function itemsOf(
-  session: Session,
-  { footing, changes }: Work,
-  debt: Weighed[],
-  untracked: ReadonlySet<GitPath> | undefined,
-): Promise<Item[]> {
-  const items = new Map<GitPath, Item>(
-    debt.map((owed) => [
-      owed.change.path,
-      { ...owed, committed: owed.change.after, isPending: false, isDebt: true, isUntracked: false },
-    ]),
-  );
-  const pending = await weigh(
-    session,
-    footing,
-    changes.map((change) => netOf(change, footing.debt)),
-  );
+/** `pending` holds the verdict on each of `changes`, net of debt. */
+function toItems(
+  changes: Change[],
+  { pending, debt, untracked }: { pending: Weighed[]; debt: Weighed[]; untracked?: ReadonlySet<GitPath> },
+): Item[] {
+  const items = new Map<GitPath, Item>();
+  for (const owed of debt) {
+    items.set(owed.change.path, {
+      ...owed,
+      committed: owed.change.after,
+      isPending: false,
+      isDebt: true,
+      isUntracked: false,
+    });
+  }
   changes.forEach(({ path, before }, index) => {
-    const flags = {
-      isPending: true,
-      isDebt: footing.debt.has(path),
-      isUntracked: untracked?.has(path) === true,
-    };
+    const flags = { isPending: true, isDebt: items.has(path), isUntracked: untracked?.has(path) === true };
     items.set(path, { ...(pending[index] as Weighed), committed: before, ...flags });
   });
   return [...items.values()].sort((a, b) => byPath(a.change, b.change));

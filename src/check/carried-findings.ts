@@ -1,7 +1,9 @@
 import type { Change, FileVersion } from '../gate/change.js';
 import { factsIn, openFindings } from '../gate/evidence.js';
-import { blocks, distinctFindings, type Finding } from '../gate/finding.js';
+import { blocks, distinctFindings, type Finding, type Severity } from '../gate/finding.js';
 import type { Rules } from '../gate/policy.js';
+import type { Item } from './item.js';
+import { recentReviews } from './rounds.js';
 import type { Session } from './session.js';
 
 const mostRecords = 50;
@@ -28,4 +30,15 @@ export function awaitingFindings(
     return findingsOn(session, files).filter((finding) => blocks(finding, rules.blockOn));
   }
   return [];
+}
+
+/** The last review's blocking findings that hold no file any more. The faulty lines may have moved to another. */
+export function displacedFindings(session: Session, items: Item[], blockOn: Severity): Finding[] {
+  const changed = new Set(items.map(({ change }) => change.path));
+  const [latest] = recentReviews(session.records, 1);
+  const gone = (latest?.findings ?? []).filter(({ holds }) => !holds.some(({ path }) => changed.has(path)));
+  return findingsOn(
+    session,
+    gone.flatMap(({ holds }) => holds),
+  ).filter((finding) => blocks(finding, blockOn));
 }

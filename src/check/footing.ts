@@ -6,6 +6,7 @@ import { diffTrees } from '../git/diff.js';
 import type { Git } from '../git/git.js';
 import { automaticMerge, type MergeResult } from '../git/merge.js';
 import { editTree, versionAt } from '../git/trees.js';
+import { withoutExemptEdits } from './exempt-in-merge.js';
 import type { Policy } from './policies.js';
 import type { Session } from './session.js';
 
@@ -48,7 +49,8 @@ export async function footingOn(
   }));
   const debt = await debtThroughMerge(git, sides, result);
   const upstream = [...new Set(standings.flatMap((standing) => standing.upstream))];
-  return { ...result, ...common, debt, upstream, merged: debt.size > 0 };
+  const start = await withoutExemptEdits(git, result, parents, common.policy.rules);
+  return { ...start, ...common, debt, upstream, merged: debt.size > 0 };
 }
 
 /** A file as it was before any debt: what steers the gate has no effect until it is covered. */

@@ -36,6 +36,8 @@ export class Trust {
 
   /** The trusted commits that are not in the history that `upstream` leads, the newest first. */
   outside(upstream: readonly string[]): Promise<CommitNode[]> {
+    // `verify` judges a range net, so its base may hold commits whose changes nobody was ever shown.
+    if (this.isFixed) return Promise.resolve([]);
     const commits =
       this.elsewhere.get(upstream.join()) ??
       this.tips().then((tips) => listCommits(this.git, tips, upstream, [`--max-count=${mostElsewhere}`]));

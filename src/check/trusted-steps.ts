@@ -12,11 +12,9 @@ import type { Session } from './session.js';
 export async function deriveTrusted(
   session: Session,
   footing: Footing,
-  changes: Change[],
-  names: Names,
+  { changes, names, commits }: { changes: Change[]; names: Names; commits: CommitNode[] },
 ): Promise<Step[]> {
   const { git } = session;
-  const commits = await session.trust.outside(footing.upstream);
   const paths = new Set<GitPath>(changes.flatMap(({ path }) => names.get(path) ?? [path]));
   const allPairs = commits.flatMap(({ oid, parents }) =>
     parents.length === 0 ? [{ oid, parents }] : parents.map((parent) => ({ oid, parents: [parent] })),
@@ -54,17 +52,14 @@ export async function deriveTrusted(
   return steps;
 }
 
-/** Which of these commits no step may rest on: the parents have them, or this session does not trust them. */
+/** Which of these commits no step may rest on: the parents have them, or this session trusts no change as such. */
 export async function unusableCommits(
   session: Session,
   footing: Footing,
   commits: string[],
 ): Promise<Set<string>> {
   const { git, trust } = session;
-  if (trust.isFixed && commits.length > 0) {
-    const usable = new Set((await trust.outside(footing.upstream)).map(({ oid }) => oid));
-    return new Set(commits.filter((oid) => !usable.has(oid)));
-  }
+  if (trust.isFixed) return new Set(commits);
   const outside = new Set((await listCommits(git, commits, footing.parents)).map(({ oid }) => oid));
   const inside = new Set<string>();
   for (const oid of commits) {

@@ -1,4 +1,4 @@
-import type { Change } from '../gate/change.js';
+import { type Change, hasBlob, oidOf } from '../gate/change.js';
 import { type Evidence, trustedCommitsIn, withoutCommits } from '../gate/evidence.js';
 import type { Step } from '../gate/record.js';
 import { isSatisfied, judge, type Verdict } from '../gate/verdict.js';
@@ -17,6 +17,8 @@ export interface Weighed {
 export interface WeighOptions {
   /** Which changes are worth asking git about, when the records do not cover them. By default, all. */
   lookCloser?: (change: Change) => boolean;
+  /** Searches others' commits even for content that git has never seen, as a shorter diff may come of it. */
+  thorough?: boolean;
 }
 
 /** Asks the gate about each change: first from the records alone, then with what git can add. */
@@ -24,7 +26,7 @@ export async function weigh(
   session: Session,
   footing: Footing,
   changes: Change[],
-  { lookCloser = () => true }: WeighOptions = {},
+  { lookCloser = () => true, thorough = false }: WeighOptions = {},
 ): Promise<Weighed[]> {
   const verdicts = await judgeAll(session, footing, changes);
   const doubtful = (): Change[] =>
@@ -40,8 +42,14 @@ export async function weigh(
   };
 
   if (doubtful().length > 0) {
-    const names = await formerNames(session, footing, doubtful());
-    await askAgainWith(await deriveTrusted(session, footing, doubtful(), names));
+    const theirs =
+      thorough || (await isAnyKnownToGit(session, doubtful()))
+        ? await session.trust.outside(footing.upstream)
+        : [];
+    const names = await formerNames(session, footing, doubtful(), theirs);
+    await askAgainWith(
+      await deriveTrusted(session, footing, { changes: doubtful(), names, commits: theirs }),
+    );
     if (footing.policy.rules.match !== 'exact') {
       await askAgainWith(await deriveReplays(session, footing, { open: doubtful(), all: changes, names }));
     }
@@ -54,6 +62,12 @@ export async function evidenceOn(session: Session, footing: Footing, changes: Ch
   const evidence = session.dossier.evidenceFor(changes);
   const spent = await unusableCommits(session, footing, trustedCommitsIn(evidence));
   return spent.size === 0 ? evidence : withoutCommits(evidence, spent);
+}
+
+/** A fresh edit is nobody else's work, and going through a large remote's branches takes long. */
+async function isAnyKnownToGit({ git }: Session, changes: Change[]): Promise<boolean> {
+  const known = await Promise.all(changes.map(({ after }) => !hasBlob(after) || git.info(oidOf(after))));
+  return known.some(Boolean);
 }
 
 async function judgeAll(

@@ -22,6 +22,11 @@ export async function withProgress<Result>(
     if (latest) writeError(`\r\x1b[K${frame} ${tally(latest)}, ${Math.floor(elapsed / 1000)} s`);
   };
   const timer = isLive ? setInterval(redraw, 100) : undefined;
+  const clear = (): void => {
+    if (isLive && latest) writeError('\r\x1b[K');
+  };
+  // Ctrl-C exits from under us.
+  process.once('exit', clear);
   try {
     return await work((progress) => {
       if (progress.done === 0) writeError(`${announcement(progress)}\n`);
@@ -30,7 +35,8 @@ export async function withProgress<Result>(
     });
   } finally {
     clearInterval(timer);
-    if (isLive && latest) writeError('\r\x1b[K');
+    process.off('exit', clear);
+    clear();
   }
 }
 

@@ -6,7 +6,6 @@ import { decodeIndex, encodeIndex } from './small-index.js';
 import { newIndex, throwawaySettings } from './throwaway-index.js';
 
 const settings = [
-  ...throwawaySettings,
   // Each of these lets git skip a file that it believes to be unchanged.
   'core.fsmonitor=false',
   'core.ignoreStat=false',
@@ -46,7 +45,7 @@ export async function hashFiles(
   const input = terminated([...versions.keys()], '\0');
   await git.run(['update-index', '--add', '--remove', '--replace', ...storing, '-z', '--stdin'], {
     index,
-    config: settings,
+    config: [...throwawaySettings(git), ...settings],
     input,
   });
   for (const { path, version } of decodeIndex(fs.readFileSync(index), git.repo.hash))

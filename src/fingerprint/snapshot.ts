@@ -48,7 +48,7 @@ export async function takeSnapshot(git: Git): Promise<Snapshot> {
   const status = await step('reading the index and the worktree', () => readStatus(git, index));
   const [base, { unstaged, onDisk }] = await Promise.all([
     step('reading HEAD', () => headTree(git, status.head)),
-    step('hashing the changed files', () => readDisk(git, status)),
+    step('hashing the changed files', () => readDisk(git, status), 'Make that file one that git can add, or have git ignore it.'),
   ]);
 
   const stagedEdits = status.tracked.map(
@@ -83,17 +83,17 @@ export async function takeSnapshot(git: Git): Promise<Snapshot> {
   };
 }
 
-async function step<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+async function step<Result>(name: string, work: () => Promise<Result>, advice?: string): Promise<Result> {
   try {
     return await work();
   } catch (error) {
     const { message, remedy } = toGateError(error);
-    throw unavailableError(`The fingerprint failed at ${name}: ${message}`, remedy);
+    throw unavailableError(`The fingerprint failed at ${name}: ${message}`, remedy ?? advice);
   }
 }
 
 async function readStatus(git: Git, index: string): Promise<Status> {
-  const running = git.run(statusCommand, { index, config: throwawaySettings });
+  const running = git.run(statusCommand, { index, config: throwawaySettings(git) });
   // We would only be waiting.
   git.warmUp();
   sweepScratch();

@@ -3,12 +3,16 @@ import path from 'node:path';
 import type { Git } from '../git/git.js';
 
 /** Keeps work on a throwaway index from reaching the real one. */
-export const throwawaySettings = [
-  // Otherwise git writes shared indexes into the git directory, and may expire the real one.
-  'core.splitIndex=false',
-  // Otherwise each write fires the user's post-index-change hook.
-  'core.hooksPath=/dev/null',
-];
+export function throwawaySettings(git: Git): string[] {
+  return [
+    // Otherwise git writes shared indexes into the git directory, and may expire the real one.
+    'core.splitIndex=false',
+    // Otherwise each write fires the user's post-index-change hook.
+    'core.hooksPath=/dev/null',
+    // Otherwise the LFS filter keeps a copy of each file that is hashed.
+    `lfs.storage=${git.scratch.path}`,
+  ];
+}
 
 let serial = 0;
 
@@ -32,6 +36,6 @@ export function copyIndex(git: Git): string {
 
 /** The tree that the effective index would be committed as. */
 export async function writeIndexTree(git: Git): Promise<string> {
-  const call = { index: copyIndex(git), config: throwawaySettings };
+  const call = { index: copyIndex(git), config: throwawaySettings(git) };
   return (await git.run(['write-tree', '--missing-ok'], call)).stdout.toString().trim();
 }

@@ -1,14 +1,15 @@
 import { type GitPath, pathText } from './change.js';
 
 const secretNames = [
-  /^\.env(\..+)?$/,
+  /^\.env([._-].+|rc)?$/,
   /\.env$/,
   /^id_(rsa|dsa|ecdsa|ed25519)(_sk)?$/,
   /\.(p12|pfx|jks|keystore|kdbx|tfstate|tfstate\.backup)$/,
-  /^(\.netrc|_netrc|\.pgpass|\.pypirc|\.htpasswd|\.git-credentials|\.dev\.vars)$/,
+  /^(\.netrc|_netrc|\.npmrc|\.pgpass|\.pypirc|\.htpasswd|\.git-credentials|\.dev\.vars)$/,
   /^(credentials|credentials\.json|secrets\.(json|ya?ml|toml)|master\.key)$/,
 ];
-const template = /\.(example|sample|template|dist|defaults)(\.|$)/;
+const backupSuffix = /(~|\.(bak|old|orig|swp))$/;
+const template = /[._-](example|sample|template|dist|defaults)(\.|$)/;
 
 // A header alone is how code talks about keys, so the start of a body has to follow it.
 const privateKeys = [
@@ -18,7 +19,7 @@ const privateKeys = [
 ];
 
 export function hasSecretName(path: GitPath): boolean {
-  const name = pathText(path).replace(/^.*\//s, '').toLowerCase();
+  const name = pathText(path).replace(/^.*\//s, '').toLowerCase().replace(backupSuffix, '');
   return !template.test(name) && secretNames.some((pattern) => pattern.test(name));
 }
 

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { usageError } from '../errors.js';
 import { type GitPlace, gitFailure, runGit } from './run.js';
@@ -28,6 +29,7 @@ const question = [
 ];
 
 export async function findRepository({ cwd, env }: GitPlace): Promise<Repository> {
+  if (!fs.existsSync(cwd)) throw usageError(`There is no folder ${cwd}.`);
   const answer = await runGit(question, { cwd, env: { ...env, LC_ALL: 'C' } }, { allow: [128] });
   const [gitDir, commonDir, objectDir, hash, top] = answer.stdout.toString().split('\n');
   if (answer.stderr.includes('not a git repository')) {

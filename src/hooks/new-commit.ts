@@ -7,13 +7,14 @@ import { isCheckpoint } from '../gate/policy.js';
 import { readCommit } from '../git/commits.js';
 import { describeRefusal } from '../messages/refusal.js';
 import { changedSincePreCommit } from '../state/clearances.js';
-import { isTypedMessage, rewrittenByHook, rewrittenNote, savedMessageNote } from './notes.js';
+import { resumeNote, rewrittenByHook, rewrittenNote } from './notes.js';
 import { type HookOutcome, pass, refuse } from './outcome.js';
 
 /** Judges a commit that was made just now and is about to become the checked-out branch. */
 export async function newCommit(session: Session, oid: string): Promise<HookOutcome> {
   const { git } = session;
-  const [{ tree, parents, subject }] = await Promise.all([readCommit(git, oid), session.trust.tips()]);
+  const [commit] = await Promise.all([readCommit(git, oid), session.trust.tips()]);
+  const { tree, parents, subject } = commit;
   const footing = await session.history.footing(parents);
   const { config } = footing.policy;
   const changes = await changesOn(git, footing, tree);
@@ -24,10 +25,9 @@ export async function newCommit(session: Session, oid: string): Promise<HookOutc
   const items = await judgeCommit(session, footing, changes);
   if (unsatisfied(items).length === 0) return pass;
   await markWithheld(git, items);
-  const isTyped = isTypedMessage(session, subject);
   const wasRewritten = changedSincePreCommit(session.cache, { tree, parents }, session.env);
   const notes = wasRewritten ? [rewrittenByHook] : await rewrittenNote(session, footing, items);
-  if (isTyped && config.mode === 'block') notes.push(savedMessageNote(session));
+  if (config.mode === 'block') notes.push(await resumeNote(session, commit));
   const scope = { kind: 'commit', revision: oid } as const;
   return refuse(config, describeRefusal(session, { action: 'commit', items, config, scope, notes }));
 }

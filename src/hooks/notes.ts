@@ -5,7 +5,9 @@ import { type Item, unsatisfied } from '../check/item.js';
 import type { Session } from '../check/session.js';
 import { hasBlob, oidOf, type Version } from '../gate/change.js';
 import { policyFile } from '../gate/policy.js';
+import type { Commit } from '../git/commits.js';
 import type { Git } from '../git/git.js';
+import { readIfPresent } from '../state/files.js';
 import { printable } from '../text/printable.js';
 import { shellWord } from '../text/words.js';
 
@@ -15,10 +17,24 @@ export function savedMessageNote({ repo }: Session): string {
   return `Your message is kept. To use it again, add this to your next \`git commit\`: -e -F ${file}`;
 }
 
-/** Whether the refused commit came from `git commit`, and not from a merge, a pick or plumbing. */
-export function isTypedMessage({ repo }: Session, subject: string): boolean {
-  const file = path.join(repo.gitDir, 'COMMIT_EDITMSG');
-  return subject !== '' && fs.existsSync(file) && fs.readFileSync(file, 'utf8').includes(subject);
+/** How to go on after the review. Git says nothing of this when a hook stops it so late. */
+export async function resumeNote(session: Session, { oid, subject }: Commit): Promise<string> {
+  const inGitDir = (name: string): string => path.join(session.repo.gitDir, name);
+  const holdsMessage = (name: string): boolean =>
+    readIfPresent(inGitDir(name))
+      ?.toString()
+      .match(/^[^#\s].*/m)?.[0]
+      .trimEnd() === subject;
+  // A merge, a pick and a revert keep the message that git has made up for them in MERGE_MSG.
+  if (holdsMessage('COMMIT_EDITMSG') && !holdsMessage('MERGE_MSG')) return savedMessageNote(session);
+  const operations: [isUnderWay: unknown, command: string][] = [
+    [fs.existsSync(inGitDir('rebase-apply/applying')), 'git am --continue'],
+    [await session.git.info('CHERRY_PICK_HEAD'), 'git cherry-pick --continue'],
+    [fs.existsSync(inGitDir('MERGE_MSG')), 'git commit --no-edit'],
+  ];
+  const command =
+    operations.find(([isUnderWay]) => isUnderWay)?.[1] ?? `git reset --soft ${oid.slice(0, 12)}`;
+  return `After the review, finish with \`${command}\`.`;
 }
 
 export const rewrittenByHook = `Another hook changed these files during the commit, after they were reviewed. Name your formatter under "format" in ${policyFile}, and \`review\` will run it first.`;

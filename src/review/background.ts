@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Assessment } from '../check/assess.js';
+import { displacedFindings } from '../check/carried-findings.js';
 import { type Footing, settledVersion } from '../check/footing.js';
 import type { Session } from '../check/session.js';
 import { toGateError } from '../errors.js';
@@ -22,7 +23,7 @@ const longestSettled = 500;
 /** What a reviewer is told beside the diff: the project's instructions, the task, and what is settled. */
 export async function gatherBackground(
   session: Session,
-  { footing, scope }: Assessment,
+  { footing, scope, items }: Assessment,
   warn: (warning: string) => void,
 ): Promise<Consultation['background']> {
   const { blockOn, ledger: ledgerFile } = footing.policy.config;
@@ -31,15 +32,23 @@ export async function gatherBackground(
   const { checklist, warning } = await checklistToInject(session.repo, session.env);
   if (warning) warn(warning);
   const task = checklist && cut(checklist);
+  const displaced = scope.kind === 'worktree' ? displacedFindings(session, items, blockOn) : [];
   return (exhibits) => {
-    const paths = exhibits.map(({ item }) => item.change.path);
+    const paths = [...new Set(exhibits.flatMap(({ item, from }) => [item.change.path, from.path]))];
     const deferred = openEntriesConcerning(ledger, paths.map(pathText)).map(
       ({ id, title, location }) => `${location}: ${title} (deferred as ${id})`,
     );
     const settled = [...closedFindings(session, paths), ...deferred]
       .slice(0, mostSettled)
       .map((line) => line.slice(0, longestSettled));
-    return { subject: scope.kind === 'plan' ? 'plan' : 'change', blockOn, instructions, task, settled };
+    return {
+      subject: scope.kind === 'plan' ? 'plan' : 'change',
+      blockOn,
+      instructions,
+      task,
+      settled,
+      displaced,
+    };
   };
 }
 
@@ -88,6 +97,6 @@ function closedFindings({ records }: Session, paths: GitPath[]): string[] {
     .filter((record) => record.kind === 'closure');
   return closures.map(({ action, finding, reason }) => {
     const where = finding.path === undefined ? '' : `${pathText(finding.path)}: `;
-    return `${where}${finding.title} (${action === 'dismiss' ? 'dismissed' : 'deferred'}: ${reason})`;
+    return `${where}${finding.title} (${finding.severity}, ${action === 'dismiss' ? 'dismissed' : 'deferred'}: ${reason})`;
   });
 }

@@ -23,7 +23,7 @@ export interface Progress {
   /** Of all the prompts together. */
   bytes: number;
   calls: number;
-  /** How many calls have ended, well or badly. */
+  /** How many calls have been answered. */
   done: number;
 }
 
@@ -34,7 +34,7 @@ export interface Consultation {
   /** What every call is told, given the files that it shows. */
   background: (
     exhibits: Exhibit[],
-  ) => Pick<Brief, 'subject' | 'blockOn' | 'instructions' | 'task' | 'settled'>;
+  ) => Pick<Brief, 'subject' | 'blockOn' | 'instructions' | 'task' | 'settled' | 'displaced'>;
   dispute?: Brief['dispute'];
   onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
@@ -54,7 +54,9 @@ export async function consult(
   const { reviewer, exhibits, onProgress, signal } = consultation;
   const round = randomUUID();
   const jobs = toBatches(exhibits).map((batch) => ({ batch, calls: callsFor(batch, consultation) }));
-  const prompts = jobs.flatMap(({ calls }) => calls);
+  // A file that takes many calls is covered only by all of them, so their answers wait here for a retry.
+  const kept = new KeptReplies(session.layout);
+  const prompts = jobs.flatMap(({ calls }) => calls).filter((call) => !kept.find(keyFor(reviewer, call)));
   const progress = {
     reviewer: reviewer.name,
     files: exhibits.length,
@@ -62,26 +64,21 @@ export async function consult(
     calls: prompts.length,
     done: 0,
   };
-  onProgress?.(progress);
+  onProgress?.({ ...progress });
 
-  // A file that takes many calls is covered only by all of them, so their answers wait here for a retry.
-  const kept = new KeptReplies(session.layout);
   let recorded = 0;
   const tasks = jobs.flatMap(({ batch, calls }) =>
     calls.map((call) => async (): Promise<void> => {
       const started = Date.now();
-      try {
-        const request = { prompt: call.prompt, schema: answerSchema, cwd: session.repo.top, signal };
-        const { text, tokens } = kept.find(keyFor(reviewer, call)) ?? (await reviewer.ask(request));
-        call.result = {
-          answer: parseAnswer(text),
-          cost: { milliseconds: Date.now() - started, bytes: bytesOf([call]), tokens },
-        };
-        if (calls.length > 1) kept.keep(keyFor(reviewer, call), { text, tokens });
-      } finally {
-        progress.done += 1;
-        onProgress?.({ ...progress });
-      }
+      const request = { prompt: call.prompt, schema: answerSchema, cwd: session.repo.top, signal };
+      const earlier = kept.find(keyFor(reviewer, call));
+      const { text, tokens } = earlier ?? (await reviewer.ask(request));
+      call.result = {
+        answer: parseAnswer(text),
+        cost: { milliseconds: Date.now() - started, bytes: bytesOf([call]), tokens },
+      };
+      if (calls.length > 1) kept.keep(keyFor(reviewer, call), { text, tokens });
+      if (!earlier) onProgress?.({ ...progress, done: ++progress.done });
       if (!calls.every(({ result }) => result)) return;
       await recordBatch(session, assessment, { ...consultation, exhibits: batch.exhibits }, { round, calls });
       for (const finished of calls) kept.drop(keyFor(reviewer, finished));
@@ -100,8 +97,7 @@ export async function consult(
 
 function callsFor({ exhibits, parts }: Batch, { bystanders, background, dispute }: Consultation): Call[] {
   const open = holdings({ exhibits, bystanders }).map(({ holds: _, ...finding }) => finding);
-  const isFollowUp = exhibits.some(({ passes, item }) => passes > 0 && !item.verdict.route);
-  const common = { ...background(exhibits), open, isFollowUp, dispute };
+  const common = { ...background(exhibits), open, dispute };
   return parts.map((diff) => ({ prompt: writePrompt({ ...common, diff }) }));
 }
 

@@ -2,6 +2,9 @@ import type { Item } from '../check/item.js';
 import type { FileVersion } from '../gate/change.js';
 import type { Finding } from '../gate/finding.js';
 
+/** Marks a diff that leaves out what an earlier review has seen. */
+export const sinceLastReview = 'since its last review';
+
 /** One file, as a reviewer is shown it. */
 export interface Exhibit {
   item: Item;

@@ -6,7 +6,7 @@ import type { Session } from '../check/session.js';
 import { unavailableError } from '../errors.js';
 import { absent, afterOf, beforeOf, type FileVersion, keyOf, pathText } from '../gate/change.js';
 import { distinctFindings, type Finding } from '../gate/finding.js';
-import type { Exhibit } from './exhibit.js';
+import { type Exhibit, sinceLastReview } from './exhibit.js';
 import { loadContent } from './load-content.js';
 import { findOrigins, type Origin } from './renames.js';
 import { type Rendered, render } from './render.js';
@@ -42,7 +42,8 @@ export async function prepareExhibits(
       .sort((a, b) => a.hunks.length - b.hunks.length || b.passes - a.passes);
     if (!best)
       throw unavailableError(`${pathText(item.change.path)} changed while it was being read.`, 'Try again.');
-    const { file: from, heading, hunks } = best;
+    const { file: from, hunks } = best;
+    const heading = best.passes > 0 ? best.heading.replace('\n', `\n${sinceLastReview}\n`) : best.heading;
     const last = item.verdict.route?.at(-1)?.passes;
     const passes = typeof last === 'number' ? last : Math.max(...options.map((option) => option.passes));
     const removal = from.path === item.change.path ? undefined : origin?.removal;

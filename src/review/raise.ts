@@ -41,7 +41,11 @@ export async function raiseFindings(
 
 /** Models name a file as the diff does, or from the root of the disk. A name that fits two files names none. */
 function findShown(top: string, name: string, shown: FileVersion[]): FileVersion | undefined {
-  for (const spelling of [name, path.relative(top, path.resolve(top, name)), name.replace(/^[ab]\//, '')]) {
+  for (const spelling of [
+    name,
+    path.relative(top, path.resolve(top, name)),
+    name.replace(/^[ab]\/|:[\d:-]+$/g, ''),
+  ]) {
     const matches = shown.filter((file) =>
       [displayPath(file.path), printable(displayPath(file.path))].includes(spelling),
     );

@@ -22,10 +22,14 @@ export interface Sitting {
 /** Writes a review. Each finding that it was shown and did not resolve carries over to the versions now current. */
 export async function recordReview(
   session: Session,
-  { footing }: Assessment,
+  { footing, items }: Assessment,
   sitting: Sitting,
 ): Promise<void> {
-  const { exhibits, raised, about } = sitting;
+  const { exhibits, about } = sitting;
+  const raised = sitting.raised.map((finding) => ({
+    ...finding,
+    holds: holdersOf(finding, exhibits, items),
+  }));
   const earlier = holdings(sitting);
   // Raising a finding again in the same words is neither a new one nor a way to resolve it.
   const isResolved = (finding: Finding): boolean =>
@@ -67,6 +71,19 @@ export function holdings({
   }
   const findings = distinctFindings(holders.flatMap((holder) => holder.findings));
   return findings.map((finding) => ({ ...finding, holds: held.get(finding.id) ?? [] }));
+}
+
+/** A finding also holds the changed file that it names, if that was not shown this time, or has a new name. */
+function holdersOf(
+  { path, holds }: Review['findings'][number],
+  exhibits: Exhibit[],
+  items: Item[],
+): FileVersion[] {
+  const renamed = exhibits.filter(({ from }) => from.path === path).map(({ item }) => item);
+  const named = [...renamed, ...items.filter(({ change }) => change.path === path)].map(({ change }) =>
+    afterOf(change),
+  );
+  return [...new Map([...named, ...holds].map((file) => [file.path, file])).values()];
 }
 
 function reviewedChanges({ item, from, removal, passes }: Exhibit): ReviewedChange[] {

@@ -81,7 +81,7 @@ test.each([
   [
     'hashing the changed files',
     'echo "new.js filter=x" > .git/info/attributes; git config filter.x.required true; echo x > new.js',
-    undefined,
+    'have git ignore it',
   ],
 ])('a failure at %s makes it unavailable, which never matches', async (step, breakage, remedy) => {
   const project = new Project({ gated: false });

@@ -62,6 +62,10 @@ test.each([
     'a clean filter',
     'echo "*.js filter=up" > .gitattributes; git config filter.up.clean "tr a-z A-Z"; echo x >> a.js; touch src/c.js b.js',
   ],
+  [
+    'a filter that keeps copies, as LFS does',
+    `echo "*.bin filter=lfs" > .gitattributes; echo x > new.bin; git config filter.lfs.clean 'tee "$(git config lfs.storage || echo .git)/copy"'`,
+  ],
   ['core.ignoreStat', 'echo x >> a.js; git config core.ignoreStat true'],
   ['a split index', 'git config core.splitIndex true; git update-index --split-index; echo x >> a.js'],
   ['a sparse index', 'git sparse-checkout set --sparse-index lib; mkdir out; echo x > out/x; echo x >> a.js'],

@@ -5,8 +5,8 @@ import { textOf } from '../../src/gate/text.js';
 
 const secretNames = `.env .ENV a/b/.env.local .env.production.local prod.env id_rsa .ssh/id_ed25519_sk id_dsa id_ecdsa a.p12 a.pfx a.jks
   a.keystore a.kdbx a.tfstate a.tfstate.backup .netrc _netrc .pgpass .pypirc .htpasswd .git-credentials .dev.vars .aws/credentials
-  credentials.json secrets.json secrets.yml secrets.yaml secrets.toml config/master.key .env.distant`;
-const ordinaryNames = `.env.example .env.sample .env.template .env.dist .env.defaults app.example.env .envrc a.env.js env.ts .env/activate
+  credentials.json secrets.json secrets.yml secrets.yaml secrets.toml config/master.key .env.distant .env~ .env-prod .env_local .envrc .npmrc id_rsa.bak .netrc.orig .env.swp`;
+const ordinaryNames = `.env.example .env.sample .env.template .env.dist .env.defaults app.example.env .env-sample .environment id_rsa~.txt a.env.js env.ts .env/activate
   id_rsa.pub my_id_rsa a.p12.txt a.netrc .netrc.md credentials.ts my-credentials secrets.json.ts`;
 
 test.each(secretNames.split(/\s+/))('%s is a likely secret', (name) => {

@@ -200,7 +200,7 @@ test('only a person dismisses a blocking finding, and later reviews are told', (
   expect(project.asPerson(dismiss).status).toBe(0);
   project.allows('git commit -am x');
   project.land();
-  expect(project.takePrompts().join()).toContain('a.js: Planted fault (dismissed: it is a fixture)');
+  expect(project.takePrompts().join()).toContain('a.js: Planted fault (blocker, dismissed: it is a fixture)');
 });
 
 test('anyone may dismiss a finding that does not block', () => {
@@ -273,4 +273,43 @@ test("a reviewer's words cannot steer the terminal", () => {
   );
   expect((stdout + stderr).replaceAll('\n', '')).not.toMatch(/[\p{Cc}\p{Bidi_Control}]/u);
   expect(project.status().findings[0].title).toBe(hostile);
+});
+
+test('the reviewer is shown the faulty code, and told which diffs leave out what it has seen', () => {
+  const { project } = blocked();
+  project.run('sed -i -e /FAULT/d -e 1s/.*/top/ a.js && review-gate review');
+  const [whole] = project.takePrompts();
+  expect(whole).toContain('> 21 | FAULT\n');
+  expect(whole).not.toContain('\nsince its last review\n');
+  project.run('echo more >> a.js && review-gate review');
+  expect(project.takePrompts().join()).toContain('diff --git a/a.js b/a.js\nsince its last review\n');
+});
+
+test('when faulty lines move to another file, the reviewer is told of the fault', () => {
+  const { project } = blocked();
+  project.try('git checkout -q a.js; echo FAULT >> b.js; review-gate review');
+  expect(project.takePrompts().join()).toMatch(/only moved\.\n<earlier \w+>\nblocker a.js:21: Planted fault/);
+});
+
+test.each([
+  ['was reviewed earlier', 'echo x >> a.js; review-gate review; echo x >> b.js', 'git commit -m x a.js'],
+  ['has a new name', 'git mv a.js z.js; echo x >> z.js', 'git commit -m x z.js'],
+])('a finding holds the file that it names, though that %s', (_, work, commit) => {
+  const project = new Project();
+  project.run(work);
+  project.answer(major('a.js'));
+  project.try('review-gate review');
+  project.refuses(commit);
+});
+
+test('working through findings one by one does not use up the rounds', () => {
+  const project = new Project({ config: { maxRounds: 2 } });
+  project.run('echo x | tee -a a.js b.js src/c.js');
+  project.answer({ findings: ['a.js', 'b.js', 'src/c.js'].flatMap((file) => major(file).findings) });
+  project.try('review-gate review');
+  for (const { id } of project.status().findings) {
+    project.answer({ findings: [], resolved: [id] });
+    project.try(`review-gate dispute ${id} --reason wrong`);
+  }
+  project.allows('git commit -am x');
 });

@@ -142,3 +142,22 @@ test('a conflict cannot hide the debt beside it', () => {
   expect(project.takePrompts().join()).toContain('\n+unseen\n');
   project.allows(`git commit -a --no-edit && ${push}`);
 });
+
+test.each([
+  ['renamed', 'git mv notes.md notes.js'],
+  ['made executable', 'chmod +x notes.md'],
+])('an exempt edit to a file that the other side %s is shown in the merge', (_, makeCode) => {
+  const project = new Project();
+  project.run(`seq 30 > notes.md && git add -A && git commit -qm notes && git switch -qc side
+    echo unseen >> notes.md && git commit -qam prose && git switch -q main
+    ${makeCode} && review-gate review && git commit -qam code`);
+  project.takePrompts();
+  project.refusesUntilReviewed('git merge --no-edit side', 'git commit --no-edit');
+  expect(
+    project
+      .takePrompts()
+      .join()
+      .match(/^[-+][a-z0-9]+$/gm),
+  ).toEqual(['+unseen']);
+  project.allows(push);
+});

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Project } from '../support/project.js';
+import { Project, printedCommand } from '../support/project.js';
 
 test('a refusal says what is wrong, cuts a long list, and ends on one command', () => {
   const project = new Project();
@@ -157,4 +157,20 @@ test('a damaged record of a finding does not let an earlier pass through', () =>
   project.try('review-gate hook post-review "$(review-gate hook pre-review)"', answer);
   project.run('echo junk > $(grep -l Late .git/review-gate/records/*)');
   project.refuses('git commit -am x');
+});
+
+test('a commit that plumbing made is named, so that its parents are not lost', () => {
+  const project = new Project();
+  const refusal = project.refuses(
+    'echo x >> a.js; git add -A; git update-ref HEAD $(git commit-tree -p HEAD -m made $(git write-tree))',
+  );
+  project.allows(`${printedCommand(refusal)} && ${/finish with `(.*)`/.exec(refusal)?.[1]}`);
+  expect(project.run('git log -1 --format=%s')).toBe('made');
+});
+
+test('a reviewer cannot start a review', () => {
+  const project = new Project();
+  project.edit();
+  project.duringReview('review-gate review || exit');
+  expect(project.try('review-gate review').stderr).toContain('A reviewer cannot ask for a review');
 });

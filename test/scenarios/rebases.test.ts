@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Project } from '../support/project.js';
+import { Project, printedCommand } from '../support/project.js';
 
 const editTop = 'sed -i 1s/.*/top/ a.js';
 const push = 'git push -f origin HEAD';
@@ -155,5 +155,7 @@ test.each([
   project.smuggle();
   project.run('git switch -q main');
   project.land();
-  project.refusesUntilReviewed(command, retry);
+  const refusal = project.refuses(command);
+  expect(refusal).toContain(`finish with \`${retry}\``);
+  project.allows(`${printedCommand(refusal)} && ${retry}`);
 });

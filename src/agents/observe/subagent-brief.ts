@@ -1,5 +1,4 @@
 import type { Session } from '../../check/session.js';
-import { beforeOf, keyOf } from '../../gate/change.js';
 import { listCut, paragraphs } from '../../messages/lists.js';
 import { displayPath, findingReport } from '../../messages/status-report.js';
 import { gatherBackground } from '../../review/background.js';
@@ -37,7 +36,6 @@ export async function briefSubagent(
     ...background,
     open,
     diff: exhibits.map(({ heading, hunks }) => heading + hunks).join(''),
-    isFollowUp: exhibits.some(({ item, from }) => keyOf(from) !== keyOf(beforeOf(item.change))),
   });
   const whole = paragraphs(opening, ...warnings.slice(0, mostWarnings), prompt + ifNotReviewed);
   if (whole.length <= longestContext) return whole;
