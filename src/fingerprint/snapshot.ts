@@ -48,7 +48,11 @@ export async function takeSnapshot(git: Git): Promise<Snapshot> {
   const status = await step('reading the index and the worktree', () => readStatus(git, index));
   const [base, { unstaged, onDisk }] = await Promise.all([
     step('reading HEAD', () => headTree(git, status.head)),
-    step('hashing the changed files', () => readDisk(git, status), 'Make that file one that git can add, or have git ignore it.'),
+    step(
+      'hashing the changed files',
+      () => readDisk(git, status),
+      'Make that file one that git can add, or have git ignore it.',
+    ),
   ]);
 
   const stagedEdits = status.tracked.map(
