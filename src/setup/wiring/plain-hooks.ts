@@ -16,9 +16,8 @@ export function usesPreCommit(top: string): boolean {
 
 /** Whether they fit without moving anyone's hook, in a folder that is this clone's alone. */
 export function plainHooksFit(commonDir: string): boolean {
-  const isShared = ifPossible(() => fs.lstatSync(defaultHooksFolder(commonDir)).isSymbolicLink());
   const isFree = (slot: string): boolean => [undefined, 'review-gate'].includes(authorOf(slot));
-  return !isShared && hookFiles(commonDir).map(slotAt).every(isFree);
+  return !isFolderShared(commonDir) && hookFiles(commonDir).map(slotAt).every(isFree);
 }
 
 export function addPlainHooks(commonDir: string): void {
@@ -27,6 +26,15 @@ export function addPlainHooks(commonDir: string): void {
     // What it does would otherwise be done twice, once pre-commit is installed again.
     if (slotAt(file) === file && authorOf(`${file}.legacy`) === 'review-gate') fs.rmSync(`${file}.legacy`);
   }
+}
+
+/**
+ * A move undoes the pin in linked worktrees, and git goes back to its own folder. There it finds this
+ * hook, which judges the commit and pins again.
+ */
+export function addLookout(commonDir: string): void {
+  const file = path.join(defaultHooksFolder(commonDir), 'reference-transaction');
+  if (!isFolderShared(commonDir) && !authorOf(file)) installScript('plain-hook', file);
 }
 
 /** Includes those that an installer has set aside. */
@@ -38,6 +46,10 @@ export function plainHooks(commonDir: string): string[] {
 
 export function removePlainHooks(commonDir: string): void {
   for (const file of plainHooks(commonDir)) fs.rmSync(file);
+}
+
+function isFolderShared(commonDir: string): boolean {
+  return ifPossible(() => fs.lstatSync(defaultHooksFolder(commonDir)).isSymbolicLink()) ?? false;
 }
 
 function hookFiles(commonDir: string): string[] {

@@ -10,7 +10,14 @@ import type { HookSettings } from './hook-settings.js';
 import { gitHooks, wiringLayout } from './layout.js';
 import { findOlderGit } from './older-git.js';
 import { addPin, isPinned, refreshPin, removePin } from './pin.js';
-import { addPlainHooks, plainHooks, plainHooksFit, removePlainHooks, usesPreCommit } from './plain-hooks.js';
+import {
+  addLookout,
+  addPlainHooks,
+  plainHooks,
+  plainHooksFit,
+  removePlainHooks,
+  usesPreCommit,
+} from './plain-hooks.js';
 
 /** Makes git run the gate. Wiring that another git made for this clone is kept, and brought up to date. */
 export async function wire(session: Session, { olderGit = false } = {}): Promise<void> {
@@ -67,4 +74,5 @@ async function addFileHooks(session: Session, settings: HookSettings): Promise<v
   }
   await addPin(session, settings);
   removePlainHooks(commonDir);
+  addLookout(commonDir);
 }

@@ -49,6 +49,24 @@ describe.each([
   });
 });
 
+test.each([
+  ['a repository', 'git clone -q ../repo main', 'main'],
+  ['a bare repository', 'git clone -q --bare ../repo .bare', '.bare'],
+])('a linked worktree stays gated when it is moved along with %s', (_, clone, name) => {
+  const project = new Project({ gated: false });
+  const origin = project.run('git remote get-url origin');
+  project.run(`mkdir ../old; cd ../old; ${clone}; cd ${name}; git worktree add -q ../linked`);
+  project.cwd = project.path('../old/linked');
+  project.run(`git remote set-url origin ${origin}`);
+  project.install();
+  project.run(`cd ../..; mv old new; git -C new/${name} worktree repair ../linked`);
+  project.cwd = `${project.root}/new/linked`;
+  project.edit();
+  project.refuses('git commit -am unreviewed');
+  project.run('git checkout -q HEAD -- .');
+  expectGated(project);
+});
+
 test('a copy of the repository goes by its own state', () => {
   const project = new Project();
   project.run('cp -R . ../copy; touch .git/review-gate/off');
