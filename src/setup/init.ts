@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Place, Session } from '../check/session.js';
 import { currentFooting } from '../check/work.js';
 import type { Config } from '../config/schema.js';
-import { usageError } from '../errors.js';
+import { errorCode, unavailableError, usageError } from '../errors.js';
 import { policyFile } from '../gate/policy.js';
 import { supportedGitVersion } from '../git/version.js';
 import { ownCommand } from '../messages/own-command.js';
@@ -76,8 +76,7 @@ export function init(options: InitOptions = {}): Promise<InitReport | undefined>
 async function install(session: Session, plan: ConfigPlan, options: InitOptions): Promise<string[]> {
   const occasion = occasionOf(session, options.ask);
   clearObstacles(session.layout);
-  // `wx` follows no link that the project may have put there.
-  if (plan.isNew) fs.writeFileSync(path.join(session.repo.top, policyFile), plan.text, { flag: 'wx' });
+  if (plan.isNew) writeConfig(session, plan.text);
   const notes = [
     ...(plan.isNew ? [`Wrote ${policyFile}. Commit it to share the policy.`] : []),
     ...plan.notes,
@@ -89,6 +88,19 @@ async function install(session: Session, plan: ConfigPlan, options: InitOptions)
   copyProgram(session.layout);
   await wire(session, options);
   return notes;
+}
+
+function writeConfig({ repo }: Session, text: string): void {
+  const file = path.join(repo.top, policyFile);
+  try {
+    // `wx` follows no link that the project may have put there.
+    fs.writeFileSync(file, text, { flag: 'wx' });
+  } catch (error) {
+    throw unavailableError(
+      `${file} cannot be written (${errorCode(error)}).`,
+      'Check that the disk has room and that the folder is yours to write, then run `init` again.',
+    );
+  }
 }
 
 /** Each hook has to fire. One refusal shows that the program runs; `doctor` takes the time to try them all. */

@@ -41,6 +41,8 @@ export async function faultInRefusing(session: Session, hook: GitHook): Promise<
 
   const layout = stateLayout(path.join(cwd, '.git'));
   storeBaseline(layout, []);
+  // A folder that the copying makes would be as read-only as its source.
+  for (const folder of [layout.bin, layout.dist]) fs.mkdirSync(folder);
   for (const part of ['bin', 'node', 'dist'] as const) {
     ifPossible(() => fs.cpSync(session.layout[part], layout[part], { recursive: true }));
   }

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import type { Session } from '../../check/session.js';
 import { ownCommand } from '../../messages/own-command.js';
+import { probeWritable } from '../../state/files.js';
 import { isOff, readBaseline, readStoredPolicy } from '../../state/installation.js';
 import { version } from '../../version.js';
 import { installedVersion, isCopyCurrent } from '../program-copy.js';
@@ -34,6 +35,7 @@ export function checkCopy({ layout }: Session): Check {
 export function checkState(session: Session): Check {
   const { layout } = session;
   if (isOff(layout)) return failed('state', 'the gate is off', `${ownCommand(session)} on`);
+  probeWritable(layout.root);
   return readBaseline(layout) && readStoredPolicy(layout)
     ? passed('state', 'the baseline and the stored policy can be read')
     : failed('state', 'the baseline or the stored policy is missing', `${ownCommand(session)} init`);
