@@ -19,6 +19,7 @@ import { clearObstacles, keepSpares, refuseNewerState, restoreFromSpares } from 
 import { type Ask, occasionOf } from './occasion.js';
 import { type ConfigPlan, planConfig } from './plan-config.js';
 import { copyProgram } from './program-copy.js';
+import { remoteNotes } from './remotes.js';
 import { withSetupSession } from './setup-session.js';
 import { settlePolicy } from './stored-policy.js';
 import { submoduleNotes } from './submodules.js';
@@ -66,6 +67,7 @@ export function init(options: InitOptions = {}): Promise<InitReport | undefined>
         reviewerNote(installed, config),
         ...(await shellNotes(options, installed)),
         ...(await neighbourNotes(installed)),
+        ...(await remoteNotes(installed)),
         ...(await submoduleNotes(installed, tracked.submodules)),
       );
       return { notes, failures: await tryHooks(installed), outcome: outcomeUnder(installed, config) };

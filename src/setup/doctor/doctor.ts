@@ -7,6 +7,7 @@ import { policyFile } from '../../gate/policy.js';
 import { supportedGitVersion } from '../../git/version.js';
 import { ownCommand } from '../../messages/own-command.js';
 import { isInstalled } from '../../state/installation.js';
+import { remoteNotes } from '../remotes.js';
 import { withSetupSession } from '../setup-session.js';
 import { submoduleNotes } from '../submodules.js';
 import { listTracked } from '../tracked.js';
@@ -39,6 +40,7 @@ export function doctor(place: Place = {}): Promise<DoctorReport> {
     const notes = [
       ...(await shellNotes(place, session)),
       ...(await neighbourNotes(session)),
+      ...(await remoteNotes(session)),
       ...(await submoduleNotes(session, submodules)),
     ];
     return { ok: checks.every(({ ok }) => ok), checks, notes };
