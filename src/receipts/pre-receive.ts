@@ -38,6 +38,9 @@ export function preReceive(input: string, place: Place = {}): Promise<HookOutcom
       .toString()
       .trim();
     const terms = await trunkTerms(git, trunk, updates);
+    // Terms that cannot be read would stop every later push, the one that mends them included.
+    const next = await commitAt(git, updates.find(({ ref }) => ref === trunk)?.to);
+    if (next) await readTerms(git, next, 'the pushed commit');
     if (!terms) return pass;
     const arriving = updates.flatMap(({ ref, to }) => (to ? { name: ref, oid: to } : []));
     const server = { git, trunk, terms, sources: async () => [await ownSource(git, arriving)] };
@@ -74,8 +77,8 @@ async function objectionTo(server: Server, update: Update): Promise<string | und
   if (ref.startsWith(receiptRefs) && from) return 'A receipt is never changed or deleted by a push.\n';
   if (holdsNoWork(ref)) return undefined;
   const [old, head] = await Promise.all([from, to].map((oid) => commitAt(git, oid)));
-  if (ref === trunk && !(await keepsTerms(git, terms, head))) {
-    return 'This would rewind the policy or the signers without an approval. Change them in a new commit instead.\n';
+  if (ref === trunk && !(await isFastForward(git, terms.commit, head))) {
+    return 'The default branch is never rewound by a push. Make the change in a new commit instead.\n';
   }
   if (!head) return undefined;
   // A tag adds nothing to the branch that it is on.
@@ -89,12 +92,13 @@ async function objectionTo(server: Server, update: Update): Promise<string | und
   return describeVerification(toVerification({ base: terms.commit, head }, judgement));
 }
 
-/** A forced push can drop the commit that opted in or revoked a key, and adds no change to judge. */
-async function keepsTerms(git: Git, terms: Terms, head: string | undefined): Promise<boolean> {
+/**
+ * A forced push adds no change to judge. Yet it can bring back a revoked key, or make a checkpoint that
+ * nobody reviewed the tip.
+ */
+async function isFastForward(git: Git, tip: string, head: string | undefined): Promise<boolean> {
   if (!head) return false;
-  const [fork] = fields((await git.run(['merge-base', terms.commit, head], { allow: [1] })).stdout, '\n');
-  const kept = fork ? await readTerms(git, fork, fork) : undefined;
-  return kept?.policy === terms.policy && kept.signers.version === terms.signers.version;
+  return (await git.run(['merge-base', '--is-ancestor', tip, head], { allow: [1] })).code === 0;
 }
 
 async function commitAt(git: Git, oid: string | undefined): Promise<string | undefined> {

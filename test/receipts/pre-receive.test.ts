@@ -54,7 +54,23 @@ test('the default branch rules a branch that has opted out, and cannot be rewoun
   team.edit();
   team.smuggle();
   team.refuses('git push --no-verify');
-  expect(team.refuses('git push -f origin main~:main')).toContain('would rewind the policy or the signers');
+  expect(team.refuses('git push -f origin main~:main')).toContain('is never rewound');
+});
+
+test('the default branch cannot be rewound to a checkpoint that nobody reviewed', () => {
+  const team = guarded();
+  team.onServer('echo sly >> a.js; git commit -qam WIP; git revert --no-edit HEAD; git push -q');
+  expect(team.refuses('git fetch -q; git push -f origin origin/main~:main')).toContain('is never rewound');
+});
+
+test('the default branch takes no commit that would lock everyone out', () => {
+  const team = guarded();
+  team.run('git rm -q signers');
+  team.commitApproved();
+  expect(team.refuses('git push origin HEAD:main')).toContain('signers in the pushed commit is missing');
+  team.allows('git reset -q --hard main');
+  team.land();
+  team.allows('git push origin HEAD:main');
 });
 
 test('a push cannot delete or replace a receipt', () => {

@@ -3,8 +3,7 @@ import path from 'node:path';
 import { type Item, unsatisfied } from '../../check/item.js';
 import { debtAt } from '../../check/push.js';
 import { withSession } from '../../check/session.js';
-import type { Change } from '../../gate/change.js';
-import { listCommits } from '../../git/commits.js';
+import { boundaryOf, listCommits } from '../../git/commits.js';
 import { diffCommits } from '../../git/diff.js';
 import type { Git } from '../../git/git.js';
 import { automaticMerge } from '../../git/merge.js';
@@ -15,11 +14,11 @@ import type { Terms } from '../terms.js';
 import { makeCleanRoom } from './clean-room.js';
 import { Collection, foreign } from './collection.js';
 import { admit } from './evidence.js';
+import { type Landing, uncoveredOnLanding } from './landing.js';
 import { type Rename, recentRenames, recoverBlobs, renamesBehind } from './rewritten.js';
 import { isShallow, requireWholeRange, tooShallow } from './shallow.js';
 import { Shelf } from './shelf.js';
 import type { Source } from './sources.js';
-import { termsAfterMerge } from './terms-after-merge.js';
 
 export interface Question {
   terms: Terms;
@@ -30,9 +29,14 @@ export interface Question {
   sources: () => Promise<Source[]>;
 }
 
-export interface Judgement extends Pick<Collection, 'accepted' | 'rejected'> {
-  commits: number;
+interface Outcome {
   uncovered: Item[];
+  /** They are in no commit of the range, and would come of merging it. */
+  onLanding?: boolean;
+}
+
+export interface Judgement extends Outcome, Pick<Collection, 'accepted' | 'rejected'> {
+  commits: number;
 }
 
 /** The verdict of a push, with valid receipts in the place of this clone's records. */
@@ -47,7 +51,8 @@ export async function judgeRange(git: Git, question: Question): Promise<Judgemen
   const changes = diffs.flat();
   const shelf = new Shelf(git, sources);
   const collection = new Collection(git, terms, shelf);
-  const judge = await prepareJudge(git, question, changes, collection);
+  const landing = { base: terms.commit, head, forks: boundaryOf(commits), changes };
+  const judge = await prepareJudge(git, question, landing, collection);
 
   await collection.addFor(commits.map(({ oid }) => oid));
   // After a squash or a rebase on the server, no commit is one that was pushed.
@@ -56,29 +61,36 @@ export async function judgeRange(git: Git, question: Question): Promise<Judgemen
       changes.map(({ path }) => path),
       changes,
     );
-  let uncovered = await judge([]);
+  let { uncovered, onLanding } = await judge([]);
   const renames = uncovered.length > 0 ? await recentRenames(git, terms.commit) : [];
   while (uncovered.length > 0) {
     const paths = uncovered.map(({ change }) => change.path);
     const behind = renamesBehind(paths, renames);
     if (!(await collection.addMoreAbout([...paths, ...behind.map(({ from }) => from)], changes))) break;
-    uncovered = await judge(behind);
+    ({ uncovered, onLanding } = await judge(behind));
   }
 
   const { accepted, rejected } = collection;
   if (uncovered.length > 0 && shelf.fetchFailure) throw shelf.fetchFailure;
   if (uncovered.length > 0 && isShallow(git.repo) && rejected.some(({ fault }) => fault === foreign))
     throw tooShallow('it lacks the commits that would show whether a receipt was made for this repository');
-  return { commits: commits.length, uncovered, accepted, rejected: rejected.toSorted(newestFirst) };
+  return {
+    commits: commits.length,
+    uncovered,
+    onLanding,
+    accepted,
+    rejected: rejected.toSorted(newestFirst),
+  };
 }
 
 /** Each call judges afresh, by the receipts that have been accepted so far. */
 async function prepareJudge(
   git: Git,
   { terms, trusted, head }: Question,
-  changes: Change[],
+  landing: Landing,
   { accepted }: Collection,
-): Promise<(renames: Rename[]) => Promise<Item[]>> {
+): Promise<(renames: Rename[]) => Promise<Outcome>> {
+  const { changes } = landing;
   const room = await makeCleanRoom(git, terms.commit);
   return (renames) => {
     const layout = stateLayout(fs.mkdtempSync(path.join(git.scratch.path, 'state-')));
@@ -92,9 +104,10 @@ async function prepareJudge(
       const { debt } = await session.history.footing([head]);
       await recoverBlobs(session, git, { debt, changes, entries, renames });
       const owed = await debtAt(session, head);
-      if (owed) return unsatisfied(owed.items);
+      if (owed) return { uncovered: unsatisfied(owed.items) };
       // A server that trusts a branch's old tip too asks this when the work reaches BASE.
-      return trusted.every((oid) => oid === terms.commit) ? termsAfterMerge(session, terms.commit, head) : [];
+      if (trusted.some((oid) => oid !== terms.commit)) return { uncovered: [] };
+      return { uncovered: await uncoveredOnLanding(session, landing), onLanding: true };
     });
   };
 }

@@ -34,12 +34,17 @@ const mostListed = { changes: 200, rejected: 10 };
 
 export function toVerification(ends: { base: string; head: string }, judgement: Judgement): Verification {
   const { base, head } = ends;
-  const { commits, uncovered, accepted, rejected } = judgement;
+  const { commits, uncovered, onLanding, accepted, rejected } = judgement;
   const changes = uncovered
     .map(changeReport)
     .map(({ path, state, kind, withheld }) => ({ path, state, kind, withheld }));
   const state = stateOf(uncovered);
-  const [advice, flag] = remedyFor(changes);
+  const [advice, next] = onLanding
+    ? [
+        'Only the merge would change this. Rebase, so that it can be reviewed, and push again',
+        `git rebase ${base.slice(0, 12)}`,
+      ]
+    : remedyFor(changes, `review-gate attest ${base.slice(0, 12)}..${head.slice(0, 12)}`);
   const isDone = state === 'satisfied';
   return {
     state,
@@ -49,7 +54,7 @@ export function toVerification(ends: { base: string; head: string }, judgement: 
     changes,
     receipts: accepted.map(({ name, commit, signer }) => ({ ref: name, commit, signer })),
     rejected: rejected.map(({ name, fault }) => ({ ref: name, fault })),
-    next: isDone ? null : `review-gate attest ${base.slice(0, 12)}..${head.slice(0, 12)} ${flag}`,
+    next: isDone ? null : next,
     advice: isDone ? null : advice,
   };
 }
@@ -78,13 +83,13 @@ function asStatus(changes: Verification['changes']): ChangeReport[] {
   return changes.map((change) => ({ ...change, debt: false, findings: [] }));
 }
 
-function remedyFor(changes: Verification['changes']): [advice: string, flag: string] {
+function remedyFor(changes: Verification['changes'], attest: string): [advice: string, next: string] {
   if (changes.some(({ state }) => state === 'unreviewed' || state === 'below-floor'))
-    return ['In a clone with a listed key, get a review and publish its receipt', '--review'];
+    return ['In a clone with a listed key, get a review and publish its receipt', `${attest} --review`];
   if (changes.some(({ state }) => state === 'findings'))
     return [
       'Fix the findings and push again. Or a person with a listed key overrides them, in a terminal',
-      '--approve',
+      `${attest} --approve`,
     ];
-  return ['A person with a listed key reads the diff and approves it, in a terminal', '--approve'];
+  return ['A person with a listed key reads the diff and approves it, in a terminal', `${attest} --approve`];
 }

@@ -150,3 +150,33 @@ test("the clone's own reviews, switches, config, attributes and replace refs", (
   const { changes } = JSON.parse(team.try('review-gate verify --json origin/main..topic').stdout);
   expect(changes.map(({ path }) => path)).toEqual(['a.js', 'b.js']);
 });
+
+test.each([
+  ['renamed', 'git mv notes.md AGENTS.md', 'AGENTS.md'],
+  ['made executable', 'chmod +x notes.md', 'notes.md'],
+])('an exempt edit that a merge carries into a file that the base %s', (_, promote, file) => {
+  const team = new Team();
+  team.advanceMain('seq 30 > notes.md');
+  team.run('git pull -q origin main; echo sly >> notes.md; git commit -qam prose; git push -q');
+  team.advanceMain(promote);
+  team.onServer('git merge -q origin/topic; git push -q origin HEAD:merged');
+  expect([team.uncovered(), team.uncovered('origin/main..origin/merged')]).toEqual([
+    [`unreviewed ${file}`],
+    [`unreviewed ${file}`],
+  ]);
+
+  team.run(`git fetch -q; ${team.verify().next}; git push -qf --no-verify`);
+  team.run(team.verify().next);
+  expect(team.uncovered()).toEqual([]);
+});
+
+test('an exempt edit on the base that a merge carries into a file that the branch made code', () => {
+  const team = new Team();
+  team.advanceMain('seq 30 > notes.md');
+  team.run('git pull -q origin main');
+  team.commit('git mv notes.md AGENTS.md');
+  team.run('git push -q');
+  expect(team.uncovered()).toEqual([]);
+  team.advanceMain('echo sly >> notes.md');
+  expect(team.uncovered()).toEqual(['unreviewed AGENTS.md']);
+});
