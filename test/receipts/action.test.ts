@@ -84,11 +84,14 @@ test("the GitLab example's commands verify a merge request", () => {
   const team = new Team();
   team.land();
   team.run('git push -q');
-  team.program('npm', '');
+  // Stands in for the build, in the clone that the job makes.
+  team.program('npm', `ln -sfn ${path.resolve('dist')} dist`);
   const script = [...read('docs/examples/gitlab-ci.yml').matchAll(/^ {4}- (?!if:)(.*)/gm)].map(
     ([, line]) => line,
   );
   Object.assign(team.env, {
+    GATE_URL: team.origin,
+    GATE_COMMIT: 'main',
     CI_MERGE_REQUEST_TARGET_BRANCH_NAME: 'main',
     CI_COMMIT_SHA: team.run('git rev-parse HEAD'),
   });
