@@ -85,7 +85,7 @@ test("the GitLab example's commands verify a merge request", () => {
   team.land();
   team.run('git push -q');
   // Stands in for the build, in the clone that the job makes.
-  team.program('npm', `ln -sfn ${path.resolve('dist')} dist`);
+  team.program('npm', `ln -sfn ${path.join(packageRoot, 'dist')} dist`);
   const script = [...read('docs/examples/gitlab-ci.yml').matchAll(/^ {4}- (?!if:)(.*)/gm)].map(
     ([, line]) => line,
   );

@@ -54,7 +54,8 @@ export function toVerification(ends: { base: string; head: string }, judgement: 
     changes,
     receipts: accepted.map(({ name, commit, signer }) => ({ ref: name, commit, signer })),
     rejected: rejected.map(({ name, fault }) => ({ ref: name, fault })),
-    next: isDone ? null : next,
+    // The author's clone has seldom seen the base's newest commit, or one that the server made.
+    next: isDone ? null : `git fetch && ${next}`,
     advice: isDone ? null : advice,
   };
 }

@@ -165,7 +165,7 @@ test.each([
     [`unreviewed ${file}`],
   ]);
 
-  team.run(`git fetch -q; ${team.verify().next}; git push -qf --no-verify`);
+  team.run(`${team.verify().next}; git push -qf --no-verify`);
   team.run(team.verify().next);
   expect(team.uncovered()).toEqual([]);
 });
