@@ -75,10 +75,11 @@ async function readUpdates(git: Git, input: string): Promise<{ pushed: PushedRef
   const pushed: PushedRef[] = [];
   const replaced: string[] = [];
   for (const line of input.split('\n').filter(Boolean)) {
-    const [, local = '', ref = '', remote = ''] =
-      / ([0-9a-f]{40,64}) (\S+) ([0-9a-f]{40,64})$/.exec(line) ?? [];
+    const [, source = '', local = '', ref = '', remote = ''] =
+      /^(.*) ([0-9a-f]{40,64}) (\S+) ([0-9a-f]{40,64})$/.exec(line) ?? [];
     if (!ref) throw unavailableError(`git gave pre-push a line that cannot be read: ${line}`);
-    if (holdsNoWork(ref) || /^0+$/.test(local)) continue;
+    // Both names count, or any commit could go up as a note.
+    if ((holdsNoWork(source) && holdsNoWork(ref)) || /^0+$/.test(local)) continue;
     const { oid, type } = await git.read(`${local}^{}`);
     if (type === 'commit') pushed.push({ ref, commit: oid });
     const there = /^0+$/.test(remote) ? undefined : await git.info(`${remote}^{}`);

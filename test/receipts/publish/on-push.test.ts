@@ -148,3 +148,11 @@ test('a project that has not opted in needs no key, and loads no receipt code', 
   expect(project.run('git ls-remote origin "refs/review-gate/*"')).toBe('');
   expect(project.read('.git/review-gate/dist/hooks.cjs')).not.toContain('in-toto');
 });
+
+test('unreviewed work cannot go up under the name of a note', () => {
+  const team = new Team();
+  team.edit();
+  team.smuggle();
+  team.refuses('git push origin HEAD:refs/notes/parked');
+  team.allows('git notes add -m remark; git push origin refs/notes/commits');
+});
