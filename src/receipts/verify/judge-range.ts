@@ -3,7 +3,8 @@ import path from 'node:path';
 import { type Item, unsatisfied } from '../../check/item.js';
 import { debtAt } from '../../check/push.js';
 import { withSession } from '../../check/session.js';
-import { boundaryOf, listCommits } from '../../git/commits.js';
+import type { Change } from '../../gate/change.js';
+import { listCommits } from '../../git/commits.js';
 import { diffCommits } from '../../git/diff.js';
 import type { Git } from '../../git/git.js';
 import { automaticMerge } from '../../git/merge.js';
@@ -14,7 +15,7 @@ import type { Terms } from '../terms.js';
 import { makeCleanRoom } from './clean-room.js';
 import { Collection, foreign } from './collection.js';
 import { admit } from './evidence.js';
-import { type Landing, uncoveredOnLanding } from './landing.js';
+import { uncoveredOnLanding } from './landing.js';
 import { type Rename, recentRenames, recoverBlobs, renamesBehind } from './rewritten.js';
 import { isShallow, requireWholeRange, tooShallow } from './shallow.js';
 import { Shelf } from './shelf.js';
@@ -51,8 +52,7 @@ export async function judgeRange(git: Git, question: Question): Promise<Judgemen
   const changes = diffs.flat();
   const shelf = new Shelf(git, sources);
   const collection = new Collection(git, terms, shelf);
-  const landing = { base: terms.commit, head, forks: boundaryOf(commits), changes };
-  const judge = await prepareJudge(git, question, landing, collection);
+  const judge = await prepareJudge(git, question, changes, collection);
 
   await collection.addFor(commits.map(({ oid }) => oid));
   // After a squash or a rebase on the server, no commit is one that was pushed.
@@ -87,10 +87,9 @@ export async function judgeRange(git: Git, question: Question): Promise<Judgemen
 async function prepareJudge(
   git: Git,
   { terms, trusted, head }: Question,
-  landing: Landing,
+  changes: Change[],
   { accepted }: Collection,
 ): Promise<(renames: Rename[]) => Promise<Outcome>> {
-  const { changes } = landing;
   const room = await makeCleanRoom(git, terms.commit);
   return (renames) => {
     const layout = stateLayout(fs.mkdtempSync(path.join(git.scratch.path, 'state-')));
@@ -107,7 +106,7 @@ async function prepareJudge(
       if (owed) return { uncovered: unsatisfied(owed.items) };
       // A server that trusts a branch's old tip too asks this when the work reaches BASE.
       if (trusted.some((oid) => oid !== terms.commit)) return { uncovered: [] };
-      return { uncovered: await uncoveredOnLanding(session, landing), onLanding: true };
+      return { uncovered: await uncoveredOnLanding(session, terms.commit, head), onLanding: true };
     });
   };
 }

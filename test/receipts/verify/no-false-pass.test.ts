@@ -180,3 +180,12 @@ test('an exempt edit on the base that a merge carries into a file that the branc
   team.advanceMain('echo sly >> notes.md');
   expect(team.uncovered()).toEqual(['unreviewed AGENTS.md']);
 });
+
+test('a change that the base once held unreviewed, made again on an older commit', () => {
+  const team = new Team();
+  team.onServer(`echo sly >> a.js; git commit -qam WIP; git revert --no-edit HEAD; git push -q
+    git switch -qc topic HEAD~2; echo sly >> a.js; git commit -qam again; git push -q`);
+  expect(team.uncovered()).toEqual(['unreviewed a.js']);
+  team.run(team.verify().next);
+  expect(team.uncovered()).toEqual([]);
+});
