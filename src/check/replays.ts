@@ -1,15 +1,4 @@
-import {
-  absent,
-  afterOf,
-  beforeOf,
-  type Change,
-  type FileVersion,
-  type GitPath,
-  isRegularFile,
-  keyOf,
-  oidOf,
-  type Version,
-} from '../gate/change.js';
+import { absent, type FileVersion, isRegularFile, keyOf, oidOf, type Version } from '../gate/change.js';
 import { restsOnAny } from '../gate/evidence.js';
 import type { Step } from '../gate/record.js';
 import { chooseReplays, type Replayable, StepGraph } from '../gate/replay.js';
@@ -17,7 +6,7 @@ import { summarize } from '../gate/route.js';
 import type { Git } from '../git/git.js';
 import { mergeFiles } from '../git/merge.js';
 import type { Footing } from './footing.js';
-import type { Names } from './former-names.js';
+import { poolsFor, type ReplayRequest } from './replay-pools.js';
 import type { Session } from './session.js';
 import { unusableCommits } from './trusted-steps.js';
 
@@ -37,14 +26,6 @@ interface Attempt {
   search: Search;
   onto: FileVersion;
   replay: Replayable;
-}
-
-export interface ReplayRequest {
-  /** The changes that no route covers. */
-  open: Change[];
-  /** All of the commit's changes, among which are the other halves of renames. */
-  all: Change[];
-  names: Names;
 }
 
 /** The steps that git's three-way merge of known routes gives, from where these changes start. */
@@ -72,37 +53,14 @@ export async function deriveReplays(
   return steps;
 }
 
-async function planSearches(
-  session: Session,
-  footing: Footing,
-  { open, all, names }: ReplayRequest,
-): Promise<Search[]> {
-  const deletions = new Map(
-    all.filter(({ after }) => after === absent).map((change) => [change.path, beforeOf(change)]),
-  );
-  const pools = open
-    .filter(({ after }) => after !== absent)
-    .map((change) => ({ change, steps: stepsUnder(session, names.get(change.path) ?? [change.path]) }))
-    .filter(({ steps }) => steps.length > 0);
+async function planSearches(session: Session, footing: Footing, request: ReplayRequest): Promise<Search[]> {
+  const pools = poolsFor(session.dossier, request);
   const commits = new Set(pools.flatMap(({ steps }) => steps.flatMap((step) => step.commits ?? [])));
   const spent = await unusableCommits(session, footing, [...commits]);
-
-  return pools.map(({ change, steps }) => {
-    const moved = new Set(
-      steps.flatMap(({ renamedFrom }) => (renamedFrom && deletions.get(renamedFrom.path)) ?? []),
-    );
-    const starts = change.before === absent ? [...moved] : [beforeOf(change)];
+  return pools.map(({ goal, starts, steps }) => {
     const graph = new StepGraph(steps.filter((step) => !restsOnAny(step, spent)));
-    return { graph, goal: afterOf(change), frontier: starts, seen: new Set(starts.map(keyOf)) };
+    return { graph, goal, frontier: starts, seen: new Set(starts.map(keyOf)) };
   });
-}
-
-/** A trusted rename brings one more name. */
-function stepsUnder({ dossier }: Session, known: GitPath[]): Step[] {
-  const renames = known.flatMap((name) =>
-    dossier.recentSteps(name).flatMap(({ renamedFrom }) => renamedFrom?.path ?? []),
-  );
-  return [...new Set([...known, ...renames])].flatMap((name) => dossier.recentSteps(name));
 }
 
 async function chooseAttempts(git: Git, search: Search): Promise<Attempt[]> {

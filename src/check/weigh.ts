@@ -17,7 +17,7 @@ export interface Weighed {
 export interface WeighOptions {
   /** Which changes are worth asking git about, when the records do not cover them. By default, all. */
   lookCloser?: (change: Change) => boolean;
-  /** Searches others' commits even for content that git has never seen, as a shorter diff may come of it. */
+  /** Searches others' commits even for content that git has never seen, such as an applied patch. */
   thorough?: boolean;
 }
 

@@ -32,7 +32,7 @@ export interface Cost {
 
 export interface ReviewedChange {
   path: GitPath;
-  /** Where the change starts, where its diff started, and the committed version if that is debt. */
+  /** Where the change starts, where its diff started, the committed version if that is debt, and a conflict's sides. */
   starts: Version[];
   after: Version;
   renamedFrom?: FileVersion;

@@ -33,6 +33,11 @@ export function strength({ passes }: Pick<Step, 'passes'>): number {
   return passes === 'enough' ? Number.MAX_SAFE_INTEGER : passes;
 }
 
+/** Whether a reviewer saw every step. A new review may build only on such a route, or it would vouch for trusted work. */
+export function isAllReviewed(route: Step[]): boolean {
+  return route.length > 0 && route.every(({ commits = [] }) => commits.length === 0);
+}
+
 /** What a whole route rests on, as if it were one step. The route is not empty. */
 export function summarize(route: Step[]): Pick<Step, 'by' | 'reviewers' | 'passes' | 'commits'> {
   const restsOn = (by: Step['by']): boolean => route.some((step) => step.by === by);

@@ -94,7 +94,9 @@ export async function readSettled(
 function closedFindings({ records }: Session, paths: GitPath[]): string[] {
   const closures = ['' as GitPath, ...paths]
     .flatMap((file) => records.aboutPath(file, 100))
-    .filter((record) => record.kind === 'closure');
+    .filter((record) => record.kind === 'closure')
+    // The ledger speaks for what was deferred, where it can tell the file.
+    .filter(({ action, finding }) => action === 'dismiss' || finding.path === undefined);
   return closures.map(({ action, finding, reason }) => {
     const where = finding.path === undefined ? '' : `${pathText(finding.path)}: `;
     return `${where}${finding.title} (${finding.severity}, ${action === 'dismiss' ? 'dismissed' : 'deferred'}: ${reason})`;

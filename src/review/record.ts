@@ -6,6 +6,7 @@ import { distinctFindings, type Finding } from '../gate/finding.js';
 import type { Review, ReviewedChange } from '../gate/record.js';
 import { noteBases } from '../state/bases.js';
 import { keepBlobs } from '../state/blobs.js';
+import { withConflictSides } from './conflict-sides.js';
 import type { Exhibit } from './exhibit.js';
 
 /** What one reviewer was shown, and what came of it. */
@@ -41,7 +42,7 @@ export async function recordReview(
   const review: Review = {
     kind: 'review',
     ...about,
-    changes: exhibits.flatMap(reviewedChanges),
+    changes: await withConflictSides(session, footing, exhibits.flatMap(reviewedChanges)),
     findings: [...earlier.filter((finding) => !isResolved(finding)), ...fresh],
     resolved: earlier.filter(isResolved).map(({ id, holds }) => ({ id, at: holds })),
   };

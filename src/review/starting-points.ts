@@ -4,6 +4,7 @@ import type { Session } from '../check/session.js';
 import { evidenceOn } from '../check/weigh.js';
 import { absent, beforeOf, type FileVersion, hasBlob, oidOf } from '../gate/change.js';
 import { isExemptVersion } from '../gate/exempt.js';
+import { isAllReviewed } from '../gate/route.js';
 import { routeOf } from '../gate/verdict.js';
 import type { Origin } from './renames.js';
 
@@ -65,8 +66,15 @@ async function reviewedSince(
   const evidence = await evidenceOn(session, footing, changes);
   const points: StartingPoint[] = [];
   for (const change of changes) {
-    const last = routeOf(change, evidence, footing.policy.rules)?.at(-1);
-    if (!last || points.length === mostOffered || !(await git.info(oidOf(change.after)))) continue;
+    const route = routeOf(change, evidence, footing.policy.rules) ?? [];
+    const last = route.at(-1);
+    if (
+      !last ||
+      !isAllReviewed(route) ||
+      points.length === mostOffered ||
+      !(await git.info(oidOf(change.after)))
+    )
+      continue;
     points.push({
       file: { path, version: change.after },
       passes: last.passes === 'enough' ? 1 : last.passes,

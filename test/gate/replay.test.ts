@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { oidOf } from '../../src/gate/change.js';
 import { chooseReplays, StepGraph } from '../../src/gate/replay.js';
-import { summarize } from '../../src/gate/route.js';
+import { isAllReviewed, summarize } from '../../src/gate/route.js';
 import { file, step, version } from './build.js';
 
 const names = (files) => files.map((known) => oidOf(known.version));
@@ -125,4 +125,17 @@ test('a route rests on its weakest step, and has the passes of its last', () => 
   });
   expect(summarize([trusted, approved]).by).toBe('person');
   expect(summarize([trusted]).by).toBe('trusted');
+});
+
+test('a route is all reviewed only if no step of it rests on a trusted commit', () => {
+  const [reviewed, replayed, trusted] = [
+    step('a', 'b'),
+    step('b', 'c', { commits: [] }),
+    step('c', 'd', { commits: ['one'] }),
+  ];
+  expect([[reviewed, replayed], [reviewed, trusted], []].map(isAllReviewed)).toEqual([true, false, false]);
+});
+
+test('a route under an old name is replayed onto the new one', () => {
+  expect(chosen([step('a', 'b', { path: 'old.js' })], { a: 1, b: 2, onto: 3 })).toEqual(['a>b']);
 });

@@ -7,7 +7,8 @@ const numRuns = Number(process.env.MODEL_RUNS ?? 8);
 const seed = Number(process.env.MODEL_SEED ?? 1);
 
 const file = fc.nat(4);
-const line = fc.integer({ min: 1, max: 20 });
+// Few enough that edits often conflict.
+const line = fc.constantFrom(1, 2, 7, 14, 20);
 const action = (weight: number, name: keyof Simulation, ...args: fc.Arbitrary<unknown>[]) => ({
   weight,
   arbitrary: fc.tuple(fc.constant(name), ...args),

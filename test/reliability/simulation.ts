@@ -135,6 +135,8 @@ export class Simulation {
       const { status, stdout, stderr } = this.project.try('git merge --no-edit origin/main');
       if (status === 0) return;
       expect(stdout + stderr).toContain('CONFLICT');
+      // Once squashed, a file that such a conflict kept is a new one.
+      if (/CONFLICT \(\w+\/(rename|delete)/.test(stdout)) this.diskIsReviewed = false;
       this.project.run(dropMarkers);
       if (!this.attempt('git commit --no-edit', false)) this.project.run('git merge --abort');
     });

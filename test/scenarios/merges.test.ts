@@ -93,6 +93,26 @@ test.each([
   project.allows(push);
 });
 
+test('a reviewed resolution stays reviewed when the branch is squashed onto a main that has moved on', () => {
+  const project = diverged('echo theirs >> a.js');
+  project.try('git merge origin/main');
+  project.run(
+    "sed -i '/^[<=>]/d' a.js && review-gate review && git commit -qa --no-edit && git branch topic",
+  );
+  project.teammate('sed -i 1s/.*/top/ a.js');
+  project.allows(
+    `git reset --hard origin/main && git merge --squash topic && git commit -m topic && ${push}`,
+  );
+});
+
+test('a reviewed resolution does not vouch for a side that was only trusted', () => {
+  const project = diverged('git switch -qc side; echo unseen >> a.js');
+  project.try('git merge origin/side');
+  project.run("sed -i '/^[<=>]/d' a.js && review-gate review && git commit -qa --no-edit");
+  project.run('git push -q origin :side && git reset -q --soft HEAD~');
+  project.refuses('git commit -m squashed');
+});
+
 test("rewording someone else's merge needs no review of its conflicts", () => {
   const project = new Project();
   project.teammate(`git switch -qc side; echo one >> a.js; git commit -qam one; git switch -q main; echo two >> a.js

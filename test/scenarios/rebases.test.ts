@@ -30,6 +30,16 @@ test.each([
   project.allows(`git rebase origin/main && ${push}`);
 });
 
+test('a rename whose halves were reviewed apart survives a merge of an edit, and a squash', () => {
+  const project = new Project();
+  project.run('cp a.js z.js && review-gate review && git add -A && git commit -qm copy');
+  project.run('rm a.js && review-gate review && git commit -qam remove');
+  project.teammate(editTop);
+  project.allows(
+    `git merge --no-edit origin/main && git reset --soft origin/main && git commit -m squashed && ${push}`,
+  );
+});
+
 test('a long series on one file survives two rebases and a squash', () => {
   const project = new Project();
   for (let count = 0; count < 8; count += 1) project.land();

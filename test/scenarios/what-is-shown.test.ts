@@ -247,3 +247,11 @@ test('a formatter that fails stops the review', () => {
     Mend what it reports, then try again."
   `);
 });
+
+test('a diff never starts from a version that was only trusted', () => {
+  const project = new Project();
+  project.teammate('git switch -qc side; echo unseen >> a.js');
+  project.run('git checkout origin/side -- a.js && echo token >> a.js');
+  project.review();
+  expect(changedLines(project)).toEqual(['+unseen', '+token']);
+});

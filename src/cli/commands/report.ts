@@ -37,7 +37,7 @@ export const addReportCommands: AddCommands = (program, act) => {
         const report = await buildReport({ base: flags.base });
         const content = renderReport(report, format);
         warn(report.warnings);
-        if (flags.out === undefined) {
+        if (flags.out === undefined || flags.out === '-') {
           writeResult(content);
           return exitCodes.done;
         }

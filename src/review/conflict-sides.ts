@@ -1,0 +1,51 @@
+import type { Footing } from '../check/footing.js';
+import type { Session } from '../check/session.js';
+import { weigh } from '../check/weigh.js';
+import type { Version } from '../gate/change.js';
+import type { ReviewedChange } from '../gate/record.js';
+import { isAllReviewed } from '../gate/route.js';
+import { isSatisfied } from '../gate/verdict.js';
+import { readCommit } from '../git/commits.js';
+import { versionAt } from '../git/trees.js';
+
+/**
+ * What a resolution brings to one side of a merge is itself and the other side's work. Where that work
+ * was reviewed, the resolution starts from this side too, and so stays reviewed through a squash.
+ */
+export async function withConflictSides(
+  session: Session,
+  footing: Footing,
+  changes: ReviewedChange[],
+): Promise<ReviewedChange[]> {
+  const { git } = session;
+  const { parents, conflicted } = footing;
+  if (parents.length !== 2 || !changes.some(({ path }) => conflicted.includes(path))) return changes;
+  const base = (await git.run(['merge-base', ...parents], { allow: [1] })).stdout.toString().trim();
+  if (!base) return changes;
+  const trees = await Promise.all([base, ...parents].map(async (oid) => (await readCommit(git, oid)).tree));
+
+  const widened: ReviewedChange[] = [];
+  for (const change of changes) {
+    const { path, starts } = change;
+    if (!conflicted.includes(path)) {
+      widened.push(change);
+      continue;
+    }
+    const [before, ours, theirs] = (await Promise.all(trees.map((tree) => versionAt(git, tree, path)))) as [
+      Version,
+      Version,
+      Version,
+    ];
+    const work = await weigh(
+      session,
+      footing,
+      [theirs, ours].map((after) => ({ path, before, after })),
+    );
+    const sides = [ours, theirs].filter((_, index) => {
+      const verdict = work[index]?.verdict;
+      return verdict?.route && isSatisfied(verdict) && isAllReviewed(verdict.route);
+    });
+    widened.push({ ...change, starts: [...new Set([...starts, ...sides])] });
+  }
+  return widened;
+}
