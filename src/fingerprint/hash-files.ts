@@ -43,7 +43,7 @@ export async function hashFiles(
   );
   const storing = keepContent ? [] : ['--info-only'];
   const input = terminated([...versions.keys()], '\0');
-  await git.run(['update-index', '--add', '--remove', '--replace', ...storing, '-z', '--stdin'], {
+  await git.run(['update-index', '--add', '--remove', ...storing, '-z', '--stdin'], {
     index,
     config: [...throwawaySettings(git), ...settings],
     input,

@@ -1,5 +1,5 @@
 import { unavailableError } from '../errors.js';
-import { type GitPath, toVersion, type Version } from '../gate/change.js';
+import { type GitPath, pathText, toVersion, type Version } from '../gate/change.js';
 import { fields } from '../git/run.js';
 
 export const statusCommand = [
@@ -32,16 +32,16 @@ export interface Status {
   untracked: GitPath[];
 }
 
-const ordinary = /^1 .(.) \S{4} \d{6} (\d{6}) (\d{6}) \w+ (\w+) (.+)$/s;
-const unmerged = /^u .. \S{4} (\d{6}) (\d{6}) (\d{6}) (\d{6}) (\w+) (\w+) (\w+) (.+)$/s;
+const ordinary = /^1 .(.) \S{4} \d{6} (\d{6}) (\d{6}) \w+ (\w+) (.+)/s;
+const unmerged = /^u .. \S{4} (\d{6}) (\d{6}) (\d{6}) (\d{6}) (\w+) (\w+) (\w+) (.+)/s;
 
 export function parseStatus(output: Buffer): Status {
   const headers = new Map<string, string>();
   const tracked: TrackedFile[] = [];
   const untracked: GitPath[] = [];
   for (const line of fields(output, '\0')) {
-    const [, name, value = ''] = /^# (\S+) (.*)$/s.exec(line) ?? [];
-    if (name) headers.set(name, Buffer.from(value, 'latin1').toString());
+    const header = /^# (\S+) (.*)/s.exec(line);
+    if (header) headers.set(header[1] as string, pathText(header[2] as GitPath));
     else if (line.startsWith('? ')) untracked.push(line.slice(2) as GitPath);
     else tracked.push(parseOrdinary(line) ?? parseUnmerged(line) ?? unreadable(line));
   }

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { sameFingerprint } from '../../src/fingerprint/fingerprint.js';
 import { fingerprint } from '../../src/fingerprint/take.js';
@@ -77,6 +78,11 @@ test.each([
   ['reading the index and the worktree', 'echo junk > .git/index', 'rebuild it with: git reset'],
   ['reading the index and the worktree', 'git config status.showUntrackedFiles junk', undefined],
   ['copying the index', 'rm .git/index; mkdir .git/index', undefined],
+  [
+    'building the trees',
+    'echo x >> src/c.js; git status; rm .git/objects/$(git rev-parse HEAD:src | sed "s/^../&\\//")',
+    'git fsck',
+  ],
   ['reading HEAD', 'echo junk > .git/refs/heads/main', 'git fsck'],
   [
     'hashing the changed files',
@@ -108,4 +114,9 @@ test('a bare repository has none', async () => {
     message: 'This command needs a worktree.',
     remedy: 'Run it inside a checkout.',
   });
+});
+
+test('the id is the SHA-256 of the three components, a line each', async () => {
+  const { id, index, worktree, diff } = await take(new Project({ gated: false }));
+  expect(id).toBe(createHash('sha256').update(`${index}\n${worktree}\n${diff}`).digest('hex'));
 });

@@ -1,9 +1,10 @@
+import fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withSession } from '../../src/check/session.js';
 import { hashFiles } from '../../src/fingerprint/hash-files.js';
 import { takeSnapshot } from '../../src/fingerprint/snapshot.js';
-import { writeIndexTree } from '../../src/fingerprint/throwaway-index.js';
+import { copyIndex, writeIndexTree } from '../../src/fingerprint/throwaway-index.js';
 import { oidOf, toGitPath } from '../../src/gate/change.js';
 import { Project } from '../support/project.js';
 
@@ -149,7 +150,25 @@ test('content is stored only when that is asked for, and a file that is gone is 
 test("the index's tree is written without a trace", async () => {
   const project = new Project({ gated: false });
   project.run('echo x >> a.js; git add a.js');
+  const index = project.read('.git/index');
   const tree = await inSession(project, ({ git }) => writeIndexTree(git));
+  expect(project.read('.git/index')).toBe(index);
   expect(project.try(`git cat-file -e ${tree}`).status).toBe(1);
   expect(tree).toBe(project.run('git write-tree'));
+});
+
+test("the index's tree needs no blob, as a partial clone may lack one", async () => {
+  const project = new Project({ gated: false });
+  project.run(`git update-index --add --cacheinfo 100644,${'ab'.repeat(20)},missing.js`);
+  expect(await inSession(project, ({ git }) => writeIndexTree(git))).toBe(
+    project.run('git write-tree --missing-ok'),
+  );
+});
+
+test('a copy of the index is as old as the index, so git rereads no more files and no fewer', async () => {
+  const project = new Project({ gated: false });
+  project.run('touch -d @1700000000.5 .git/index');
+  expect(await inSession(project, async ({ git }) => fs.statSync(copyIndex(git)).mtimeMs)).toBe(
+    1_700_000_000_500,
+  );
 });

@@ -32,6 +32,11 @@ test('names that look like the format are names', () => {
 test.each([
   [`# branch.oid ${a}\0! ignored\0`, 'git status printed something unexpected: ! ignored'],
   [`# branch.oid ${a}\0x# branch.head y\0`, 'git status printed something unexpected: x# branch.head y'],
+  [`# branch.oid ${a}\0x1 .M N... 100644 100644 100644 ${a} ${b} f\0`, 'something unexpected: x1'],
+  [
+    `# branch.oid ${a}\0xu UU N... 100644 100644 100644 100644 ${a} ${a} ${a} f\0`,
+    'something unexpected: xu',
+  ],
   ['? file\0', 'git status printed something unexpected: no HEAD'],
   [status.slice(0, -1), "git's output was cut short."],
 ])('status output that is not understood is an error: %j', (output, message) => {
@@ -58,4 +63,9 @@ test.each([
     },
   );
   fc.assert(property, { seed: 1, numRuns: 2000 });
+});
+
+test('a file with no mode on disk is gone', () => {
+  const output = `# branch.oid ${a}\x001 .D N... 100644 100644 000000 ${a} ${a} f\0`;
+  expect(parseStatus(Buffer.from(output)).tracked).toMatchObject([{ onDisk: 'gone' }]);
 });

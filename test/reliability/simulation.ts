@@ -101,8 +101,9 @@ export class Simulation {
   }
 
   stash() {
+    this.project.run('git add -A');
     if (this.isClean()) return;
-    this.project.allows('git add -A && git stash');
+    this.project.allows('git stash');
     this.stashes.push(this.diskIsReviewed && this.headIsReviewed);
     this.diskIsReviewed = this.headIsReviewed;
   }
