@@ -2,6 +2,7 @@ import { changesOn } from '../check/changes.js';
 import { noteCheckpoints } from '../check/clear.js';
 import { judgeCommit, requireSoundConfig } from '../check/commit.js';
 import { requireExactMatch } from '../check/exact-match.js';
+import type { Footing } from '../check/footing.js';
 import { type Item, markWithheld, unsatisfied } from '../check/item.js';
 import type { Session } from '../check/session.js';
 import { currentFooting } from '../check/work.js';
@@ -37,31 +38,35 @@ export async function preCommit(session: Session, knownTree?: string): Promise<H
     return pass;
   }
 
-  await markWithheld(git, items);
-  const situation = {
-    action: 'commit',
-    items,
-    config,
-    ...(await scopeForIndex(session, commit, items, config)),
-  };
   // The launcher runs ahead of every other hook. A hook manager may run us after its formatter.
   const notes = knownTree ? [] : await rewrittenNote(session, footing, items);
+  return refuseOrHandOn(session, footing, { tree, items, notes });
+}
+
+/** An amend or a checkpoint may yet be in order, and only the next hook can tell. */
+async function refuseOrHandOn(
+  session: Session,
+  footing: Footing,
+  { tree, items, notes }: { tree: string; items: Item[]; notes: string[] },
+): Promise<HookOutcome> {
+  const { config } = footing.policy;
+  const commit = { tree, parents: footing.parents };
+  await markWithheld(session.git, items);
+  const fit = await scopeForIndex(session, commit, items, config);
+  const describe = (...more: string[]): string =>
+    describeRefusal(session, { action: 'commit', items, config, ...fit, notes: [...notes, ...more] });
+
   const mayBeAmend = await clearAmend(session, footing, tree, items);
   const mayPassLater = (mayBeAmend || config.checkpoints === 'wip') && !isOnlyInexact(items);
   if (mayPassLater && (await liveWiring(session, 'reference-transaction'))) {
     await noteCheckpoints(session, footing);
-    if (config.checkpoints === 'off' && config.mode === 'block') {
-      leaveRefusal(
-        cache,
-        commit,
-        describeRefusal(session, { ...situation, notes: [...notes, savedMessageNote(session)] }),
-      );
-    }
+    const isCertain = config.checkpoints === 'off' && config.mode === 'block';
+    if (isCertain) leaveRefusal(session.cache, commit, describe(savedMessageNote(session)));
     return pass;
   }
   // The advice has been given, and the next hook would only repeat it.
-  if (config.mode === 'advise') leavePass(cache, commit);
-  return refuse(config, describeRefusal(session, { ...situation, notes }));
+  if (config.mode === 'advise') leavePass(session.cache, commit);
+  return refuse(config, describe());
 }
 
 /** The next hook knows nothing of fingerprints, and would let this through. */

@@ -16,15 +16,13 @@ export async function runFormatter(
   argv: string[],
 ): Promise<boolean> {
   if (!snapshot) return false;
+  const isAsStaged = (path: GitPath): boolean =>
+    !snapshot.unstaged.has(path) && sampleFile(repo, path, () => 0) !== undefined;
   const paths = items
     .filter(({ isPending, change }) => isPending && isRegularFile(change.after))
     .map(({ change }) => change.path)
     // A name that is not UTF-8 cannot be an argument, and a half-staged file cannot be staged again.
     .filter((path) => toGitPath(pathText(path)) === path && (scope.kind === 'worktree' || isAsStaged(path)));
-
-  function isAsStaged(path: GitPath): boolean {
-    return !snapshot?.unstaged.has(path) && sampleFile(repo, path, () => 0) !== undefined;
-  }
 
   for (let start = 0; start < paths.length; start += namesPerRun) {
     const names = paths.slice(start, start + namesPerRun).map((path) => pathText(path).replace(/^-/, './-'));
@@ -34,12 +32,13 @@ export async function runFormatter(
       cwd: repo.top,
       env,
     });
-    if (exitCode !== 0)
+    if (exitCode !== 0) {
       throw programFailure(
         `The formatter ${argv[0]} exited ${exitCode}`,
         stderr || stdout,
         'Mend what it reports, then try again.',
       );
+    }
   }
   if (scope.kind === 'staged' && paths.length > 0) {
     await runGit(
