@@ -48,8 +48,9 @@ async function fill(top: string, size: number, tree: string | undefined): Promis
       { length: size },
       (_, n) => `area${n % 20}/part${Math.floor(n / 320)}/file${n}.c`,
     );
-    for (const name of names)
+    for (const name of names) {
       fs.outputFileSync(path.join(top, name), `/* ${name} */\n${'int value = 1;\n'.repeat(200)}`);
+    }
     return names;
   }
   // Whole folders, so that a small project is as deep as a real one.

@@ -103,8 +103,9 @@ function toItems(
 
 async function staleInIndex(session: Session, footing: Footing, snapshot: Snapshot): Promise<GitPath[]> {
   const isEditedSince = ({ path }: Change): boolean => snapshot.unstaged.has(path);
-  if (!snapshot.staged.changes.some(isEditedSince) || snapshot.staged.tree === snapshot.tracked.tree)
+  if (!snapshot.staged.changes.some(isEditedSince) || snapshot.staged.tree === snapshot.tracked.tree) {
     return [];
+  }
   const changes = (await changesIn(session, footing, snapshot.staged)).filter(isEditedSince);
   return unsatisfied(await judgeCommit(session, footing, changes)).map(({ change }) => change.path);
 }

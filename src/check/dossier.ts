@@ -28,7 +28,11 @@ export class Dossier {
       const versions = new Set([change.after]);
       for (const version of versions) {
         const { steps } = include({ path: change.path, version });
-        if (version !== change.before) for (const { from } of steps) versions.add(from);
+        if (version !== change.before) {
+          for (const { from } of steps) {
+            versions.add(from);
+          }
+        }
       }
     }
     return { facts, closed: this.closed };

@@ -90,8 +90,9 @@ async function debtThroughMerge(git: Git, sides: Side[], result: MergeResult): P
   // One side may hold the very version with nothing owed on it, having had it reviewed since.
   for (const { path, after } of owed.values()) {
     for (const { tree, debt } of sides) {
-      if (after !== absent && !debt.has(path) && (await versionAt(git, tree, path)) === after)
+      if (after !== absent && !debt.has(path) && (await versionAt(git, tree, path)) === after) {
         owed.delete(path);
+      }
     }
   }
   return owed;

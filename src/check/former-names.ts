@@ -26,8 +26,9 @@ export async function formerNames(
   const names = new Map(changes.map(({ path }) => [path, new Set([path])]));
   for (const known of names.values()) {
     for (const name of known) {
-      for (const { renamedFrom } of session.dossier.recentSteps(name))
+      for (const { renamedFrom } of session.dossier.recentSteps(name)) {
         if (renamedFrom) known.add(renamedFrom.path);
+      }
     }
   }
   const bases = new Set([...recentBases(session.layout), ...boundaryOf(theirs).slice(0, mostForks)]);

@@ -35,7 +35,11 @@ export class History {
     const { git, trust, cache } = this.session;
     const trusted = await trust.tips();
     const saved = new StandingCache(cache, trusted);
-    if (cached) for (const [oid, standing] of saved.entries) this.standings.set(oid, standing);
+    if (cached) {
+      for (const [oid, standing] of saved.entries) {
+        this.standings.set(oid, standing);
+      }
+    }
     const wanted = tips.filter((oid) => !this.standings.has(oid));
     if (wanted.length === 0) return;
 

@@ -37,8 +37,9 @@ export function poolsFor(dossier: Dossier, { open, all, names }: ReplayRequest):
     .filter(({ after }) => after !== absent)
     .map((change): Pool => {
       const known = stepsUnder(dossier, names.get(change.path) ?? [change.path]);
-      if (change.before !== absent)
+      if (change.before !== absent) {
         return { goal: afterOf(change), starts: [beforeOf(change)], steps: known };
+      }
       const steps = [...known, ...asRenames(known, looseHalves)];
       const starts = new Set(
         steps.flatMap(({ renamedFrom }) => (renamedFrom && deletions.get(renamedFrom.path)) ?? []),

@@ -46,8 +46,9 @@ export async function deriveReplays(
       if (version) steps.push(...arrive(attempt, version));
     });
     for (const search of searches) {
-      if (search.graph.lineage(search.goal).some((file) => search.seen.has(keyOf(file))))
+      if (search.graph.lineage(search.goal).some((file) => search.seen.has(keyOf(file)))) {
         search.frontier = [];
+      }
     }
   }
   return steps;

@@ -37,8 +37,9 @@ function failedRounds(records: Records, blockOn: Severity): number {
     if (
       open.some(isNew) ||
       (!hasResolved && open.some(({ holds }) => holds.some(({ path }) => shown.has(path))))
-    )
+    ) {
       failed += 1;
+    }
   }
   return failed;
 }

@@ -27,8 +27,9 @@ export function reportOn(session: Session, assessment: Assessment, warnings: str
 
 async function setupWarnings(session: Session): Promise<string[]> {
   const command = ownCommand(session);
-  if (!isInstalled(session.layout))
+  if (!isInstalled(session.layout)) {
     return [`The gate is not installed in this clone. Install it: ${command} init`];
+  }
   if (isOff(session.layout)) return [`The gate is off in this clone. Switch it on: ${command} on`];
   const dead = await deadHooks(session);
   return dead.length === 0

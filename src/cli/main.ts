@@ -12,11 +12,14 @@ runMain(() => runPlainForm() ?? import('./all-commands.js').then(({ run }) => ru
 function runPlainForm(): Promise<ExitCode> | undefined {
   const line = args.join('\n');
   const flags = { json: args.includes('--json'), staged: args.includes('--staged') };
-  if (/^status(\n--json|\n--staged)*$/.test(line))
+  if (/^status(\n--json|\n--staged)*$/.test(line)) {
     return import('./status.js').then(({ showStatus }) => showStatus([], flags));
-  if (/^fingerprint(\n--json)?$/.test(line))
+  }
+  if (/^fingerprint(\n--json)?$/.test(line)) {
     return import('./fingerprint.js').then(({ printFingerprint }) => printFingerprint(flags));
-  if (line === 'hook\npre-commit')
+  }
+  if (line === 'hook\npre-commit') {
     return import('./pre-commit.js').then(({ runPreCommit }) => runPreCommit());
+  }
   return undefined;
 }

@@ -48,7 +48,8 @@ export async function hashFiles(
     config: [...throwawaySettings(git), ...settings],
     input,
   });
-  for (const { path, version } of decodeIndex(fs.readFileSync(index), git.repo.hash))
+  for (const { path, version } of decodeIndex(fs.readFileSync(index), git.repo.hash)) {
     versions.set(path, version);
+  }
   return versions;
 }

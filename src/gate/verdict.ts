@@ -27,8 +27,9 @@ export function judge(change: Change, evidence: Evidence, rules: Rules): Verdict
 
   const findings = openFindings(afterOf(change), evidence);
   if (!route) return { state: needsPerson(change.path, rules) ? 'needs-approval' : 'unreviewed', findings };
-  if (findings.some((finding) => blocks(finding, rules.blockOn)))
+  if (findings.some((finding) => blocks(finding, rules.blockOn))) {
     return { state: 'findings', findings, route };
+  }
   const meetsFloor = strength(route.at(-1) as Step) >= rules.passes;
   return { state: meetsFloor ? 'covered' : 'below-floor', findings, route };
 }

@@ -75,8 +75,9 @@ async function mergeTree(git: Git, ours: string, theirs: string): Promise<MergeR
     { allow: [1], config: ['merge.conflictStyle=merge'] },
   );
   const [tree = '', ...conflicted] = fields(stdout, '\0');
-  if (!/^[0-9a-f]{40,64}$/.test(tree))
+  if (!/^[0-9a-f]{40,64}$/.test(tree)) {
     throw unavailableError(`git merge-tree failed: ${stderr.trim() || `exit ${code}`}`);
+  }
   return { tree, conflicted: conflicted.filter(Boolean) as GitPath[] };
 }
 

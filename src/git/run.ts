@@ -35,9 +35,11 @@ export function runGit(args: string[], place: GitPlace, call: GitCall = {}): Pro
       ({ code, stderr, error }) => {
         const isAnswer = code === 0 || (code !== null && call.allow?.includes(code));
         const isEnough = received >= (call.stopAfter ?? Number.POSITIVE_INFINITY);
-        if (!error && (isAnswer || isEnough))
+        if (!error && (isAnswer || isEnough)) {
           resolve({ code: code ?? 0, stdout: Buffer.concat(chunks), stderr });
-        else reject(gitFailure(args, { code, stderr, error }));
+        } else {
+          reject(gitFailure(args, { code, stderr, error }));
+        }
       },
     );
     child.stdout.on('data', (chunk: Buffer) => {

@@ -29,8 +29,9 @@ export async function scopeForIndex(
   const { indexFile, gitDir, hash } = session.repo;
   const staged = { kind: 'staged' } as const;
   if (indexFile === path.join(gitDir, 'index')) return { scope: staged };
-  if (!indexFile.endsWith('.lock'))
+  if (!indexFile.endsWith('.lock')) {
     return { scope: staged, prefix: `GIT_INDEX_FILE=${shellWord(indexFile)} ` };
+  }
 
   // `commit -a` and `commit PATH` work on an index that is gone once we have refused.
   const namesPaths = path.basename(indexFile).startsWith('next-index');
@@ -40,8 +41,9 @@ export async function scopeForIndex(
       : ['-u'];
     return { scope: staged, prefix: `git add ${what.join(' ')} && ` };
   }
-  if (isOnDisk(session, items) && !(namesPaths && (await isHidden(session, items))))
+  if (isOnDisk(session, items) && !(namesPaths && (await isHidden(session, items)))) {
     return { scope: { kind: 'worktree' } };
+  }
   const object = makeObject(hash, 'commit', commitContent(commit.tree, commit.parents));
   keepCommit(session.layout, object);
   return { scope: { kind: 'commit', revision: object.oid } };

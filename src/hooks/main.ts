@@ -13,8 +13,9 @@ runMain(() =>
   runGitHook((session) => {
     if (name === 'pre-commit') return preCommit(session, argument);
     if (name === 'new-commit' && argument) return newCommit(session, argument);
-    if (name === 'pre-push')
+    if (name === 'pre-push') {
       return prePush(session, { remote: argument, url, input: fs.readFileSync(0, 'utf8') });
+    }
     throw usageError(`There is no hook named "${name}".`);
   }),
 );

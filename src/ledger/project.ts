@@ -79,8 +79,9 @@ export function decideInLedger(
 ): Promise<LedgerResult & { id: string }> {
   return withSession(request, async (session) => {
     const { label, detail } = request;
-    if (isBlank(label))
+    if (isBlank(label)) {
       throw usageError('The decision has no label.', 'Give a word or two, such as "Accept".');
+    }
     const { target, options, result } = await openLedger(session);
     const id = toEntryId(request.id);
     if (await recordDecision(target, { id, label, detail }, options)) return { id, ...result };

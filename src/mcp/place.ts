@@ -20,8 +20,9 @@ export async function placeFor(
 
   const named = path.resolve(home.cwd, directory);
   const repo = await findRepository({ cwd: named, env }).catch(() => undefined);
-  if (repo && isWorktreeOf(served, repo))
+  if (repo && isWorktreeOf(served, repo)) {
     return { place: { cwd: fs.realpathSync(named), env }, top: repo.top };
+  }
   throw usageError(
     `${named} is not a folder in ${served.top}, nor in another worktree of that repository.`,
     'Leave out `directory`, or start a server in the other repository.',

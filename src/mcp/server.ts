@@ -14,8 +14,9 @@ const instructions =
 export function serve(home: GitPlace): void {
   serveStdio(() => {
     const server = new McpServer({ name: 'review-gate', version }, { instructions });
-    for (const addTools of [addReviewTools, addLedgerTools, addReportTools])
+    for (const addTools of [addReviewTools, addLedgerTools, addReportTools]) {
       addTools(toolAdder(server, home));
+    }
     return server;
   });
 }

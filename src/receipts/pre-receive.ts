@@ -46,8 +46,9 @@ export function preReceive(input: string, place: Place = {}): Promise<HookOutcom
     const server = { git, trunk, terms, sources: async () => [await ownSource(git, arriving)] };
     for (const update of updates) {
       const objection = await objectionTo(server, update);
-      if (objection)
+      if (objection) {
         return { refused: true, message: `review-gate: ${printable(update.ref)} refused. ${objection}` };
+      }
     }
     return pass;
   });

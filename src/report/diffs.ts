@@ -35,11 +35,12 @@ export async function diffsOf(git: Git, changes: TreeChange[]): Promise<Diff[]> 
 
 function toDiff({ heading, hunks, isWithheld }: Rendered, isSecret: boolean, room: number): Diff {
   if (isSecret) return { withheld: 'secret', ...nothing };
-  if (isWithheld)
+  if (isWithheld) {
     return {
       withheld: /^(was|now): text file too large/m.test(heading) ? 'too-large' : 'secret',
       ...nothing,
     };
+  }
   const facts = {
     notes: heading.match(/^(was:|now:|old mode|new mode|new file mode (?!100644)).*/gm) ?? [],
     added: hunks.match(/\n\+/g)?.length ?? 0,

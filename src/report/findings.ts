@@ -55,8 +55,9 @@ function fatesOf({ records, open, entries }: Sources): Map<string, Fate> {
       fates.set(finding.id, { status, reason, entry: entries.get(finding.id) });
     } else if (record.kind === 'review') {
       const status = record.source === 'approve' ? 'overridden' : 'resolved';
-      for (const { id } of record.resolved)
+      for (const { id } of record.resolved) {
         fates.set(id, { status, closedBy: record.reviewer, reason: record.note });
+      }
     }
   }
   for (const { id } of open) fates.set(id, { status: 'open' });

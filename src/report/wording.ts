@@ -29,17 +29,20 @@ export function headline({ files, debt, findings }: Report): { text: string; ton
     files.filter(({ state }) => states.includes(state)).length;
   const blocking = findings.filter((finding) => finding.status === 'open' && finding.blocking).length;
   const waiting = having('unreviewed', 'needs-approval', 'below-floor', 'findings');
-  if (blocking > 0)
+  if (blocking > 0) {
     return { text: `${count(blocking, 'blocking finding is', 'blocking findings are')} open`, tone: 'bad' };
+  }
   if (waiting > 0) return { text: `${count(waiting, 'file awaits', 'files await')} review`, tone: 'bad' };
   if (debt.length > 0) return { text: 'Reviewed, but the commits hold debt', tone: 'warn' };
-  if (having('trusted') > 0)
+  if (having('trusted') > 0) {
     return { text: `${count(having('trusted'), 'file has', 'files have')} no review here`, tone: 'warn' };
+  }
   if (files.length === 0) return { text: 'No changes to report', tone: 'quiet' };
   if (having('covered') === 0) return { text: 'No change needs a review', tone: 'good' };
   const overrides = findings.filter((finding) => finding.blocking && isWaived(finding)).length;
-  if (overrides > 0)
+  if (overrides > 0) {
     return { text: `Reviewed, with ${count(overrides, 'blocking finding')} set aside`, tone: 'warn' };
+  }
   return { text: 'Reviewed, and nothing blocks', tone: 'good' };
 }
 

@@ -56,11 +56,12 @@ function findOpen(session: Session, { id: typed, reason }: FindingRequest): Find
   const found = records
     .flatMap((record) => (record.kind === 'review' ? record.findings : []))
     .find((finding) => finding.id === id);
-  if (!found)
+  if (!found) {
     throw usageError(
       `There is no finding "${typed}".`,
       `List the open ones: ${ownCommand(session)} findings`,
     );
+  }
   const { holds: _, ...finding } = found;
   return finding;
 }

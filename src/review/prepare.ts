@@ -40,8 +40,9 @@ export async function prepareExhibits(
     const [best] = options
       .filter(({ isWithheld }) => audience === 'person' || !isWithheld)
       .sort((a, b) => a.hunks.length - b.hunks.length || b.passes - a.passes);
-    if (!best)
+    if (!best) {
       throw unavailableError(`${pathText(item.change.path)} changed while it was being read.`, 'Try again.');
+    }
     const { file: from, hunks } = best;
     const heading = best.passes > 0 ? best.heading.replace('\n', `\n${sinceLastReview}\n`) : best.heading;
     const last = item.verdict.route?.at(-1)?.passes;

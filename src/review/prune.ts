@@ -22,8 +22,9 @@ export async function pruneIfDue({ cwd, env }: Place): Promise<void> {
 
     const old = records.ids().filter((id) => Date.now() - timeOf(id).getTime() > keptFor);
     const users = old.length > 0 ? await judgeEverything(session) : [];
-    for (const id of old.filter((oldId) => !users.some((user) => user.records.wasNeeded(oldId))))
+    for (const id of old.filter((oldId) => !users.some((user) => user.records.wasNeeded(oldId)))) {
       fs.rmSync(records.fileOf(id), { force: true });
+    }
     sweepState(layout, records, { objects: old.length > 0 });
   }).catch(() => {
     // If anything could not be judged, nothing has been dropped. The review itself went well.
@@ -36,8 +37,9 @@ async function judgeEverything(session: Session): Promise<Session[]> {
   const tips = fields((await git.run(['rev-list', '--no-walk', '--all', '--reflog'])).stdout, '\n');
   await history.walkTo(tips, { cached: false });
   // Debt gets its close look at a tip, and a branch is what gets pushed.
-  for (const tip of fields((await git.run(['rev-list', '--no-walk', '--all'])).stdout, '\n'))
+  for (const tip of fields((await git.run(['rev-list', '--no-walk', '--all'])).stdout, '\n')) {
     await debtAt(session, tip);
+  }
 
   const listing = (await git.run(['worktree', 'list', '--porcelain', '-z'])).stdout.toString().split('\0\0');
   const worktrees = listing

@@ -30,8 +30,9 @@ export async function findOrigins(
   const candidates = new Map<GitPath, Origin>();
   for (const origin of [...(await vanished(session, assessment)), ...removals(assessment)]) {
     const { path, version } = origin.file;
-    if (hasBlob(version) && !hasSecretName(path) && (await git.info(oidOf(version))))
+    if (hasBlob(version) && !hasSecretName(path) && (await git.info(oidOf(version)))) {
       candidates.set(path, origin);
+    }
   }
   if (candidates.size === 0) return new Map();
 
@@ -66,8 +67,9 @@ async function vanished(session: Session, { items, footing }: Assessment): Promi
   for (const { path, starts, after } of recentReviews(session.records).flatMap(({ changes }) => changes)) {
     if (seen.has(path) || !starts.includes(absent)) continue;
     seen.add(path);
-    if ((await versionAt(session.git, footing.tree, path)) === absent)
+    if ((await versionAt(session.git, footing.tree, path)) === absent) {
       origins.push({ file: { path, version: after } });
+    }
   }
   return origins;
 }

@@ -43,8 +43,9 @@ const contextLines = 8;
 /** Diffs each pair. The content decides what is text: no attribute or driver can hide a line. */
 export async function render(git: Git, comparisons: Comparison[]): Promise<Rendered[]> {
   const sides: [Side, Side][] = [];
-  for (const { from, to } of comparisons)
+  for (const { from, to } of comparisons) {
     sides.push(await Promise.all([describeSide(git, from), describeSide(git, to)]));
+  }
   // Text that became a binary is gone, and has no lines to compare with.
   const hunks = await diffBlobs(
     git,
@@ -63,14 +64,16 @@ export async function render(git: Git, comparisons: Comparison[]): Promise<Rende
 async function describeSide(git: Git, file: FileVersion): Promise<Side> {
   const { path, version } = file;
   if (version === absent) return { text: absent, isWithheld: false };
-  if (!hasBlob(version))
+  if (!hasBlob(version)) {
     return { text: absent, summary: `submodule at commit ${oidOf(version)}`, isWithheld: false };
+  }
   const sample = await sampleBlob(git, file);
-  if (!sample)
+  if (!sample) {
     throw unavailableError(
       `The content of ${displayPath(path)} (${oidOf(version)}) is missing.`,
       'Fetch it, or check the repository with: git fsck',
     );
+  }
 
   const isWithheld = inspect(file, sample) !== undefined;
   const text = textOf(path, sample.bytes);
@@ -117,8 +120,9 @@ async function diffBlobs(git: Git, pairs: Version[][]): Promise<string[]> {
     hunks[Number.parseInt(patch, 10)] = start < 0 ? '' : `${patch.slice(start + 1).replace(/\n$/, '')}\n`;
   }
   return pairs.map(([before, after], index) => {
-    if (before !== after && hunks[index] === undefined)
+    if (before !== after && hunks[index] === undefined) {
       throw unavailableError('git diff-tree left out a file.');
+    }
     return hunks[index] ?? '';
   });
 }

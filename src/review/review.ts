@@ -24,8 +24,9 @@ export type ReviewRequest = ReviewOptions & Pick<Consultation, 'dispute' | 'onPr
 export async function review(request: ReviewRequest = {}): Promise<StatusReport> {
   const warnings: string[] = [];
   await withSession({ ...request, network: true }, async (session) => {
-    if (session.env.REVIEW_GATE_REVIEWER)
+    if (session.env.REVIEW_GATE_REVIEWER) {
       throw usageError('A reviewer cannot ask for a review: it would be asked again.');
+    }
     configOnDisk(session.repo);
     // The programs to run come from HEAD's policy. A commit under review may be a stranger's.
     const [{ policy }] = await Promise.all([currentFooting(session), supportedGitVersion(session.git.place)]);

@@ -73,8 +73,9 @@ async function reviewedSince(
       !isAllReviewed(route) ||
       points.length === mostOffered ||
       !(await git.info(oidOf(change.after)))
-    )
+    ) {
       continue;
+    }
     points.push({
       file: { path, version: change.after },
       passes: last.passes === 'enough' ? 1 : last.passes,

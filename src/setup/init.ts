@@ -55,8 +55,9 @@ export function init(options: InitOptions = {}): Promise<InitReport | undefined>
     const tracked = await listTracked(session);
     const plan = await planConfig(session, tracked.paths);
     const reviewer = reviewerNote(session, plan.config);
-    if (options.ask && !(await options.ask(`${reviewer}\nInstall the gate in ${session.repo.top}?`)))
+    if (options.ask && !(await options.ask(`${reviewer}\nInstall the gate in ${session.repo.top}?`))) {
       return undefined;
+    }
 
     const notes = await install(session, plan, options);
     // A new look, since a session remembers the hooks that it first saw.

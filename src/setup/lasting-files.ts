@@ -47,8 +47,9 @@ export function clearObstacles(layout: StateLayout): void {
   const folders = [layout.root, layout.bin, layout.dist, layout.cache];
   for (const place of [...folders, layout.baseline, layout.policy, layout.node]) {
     const found = ifPossible(() => fs.statSync(place));
-    if (found && found.isDirectory() !== folders.includes(place))
+    if (found && found.isDirectory() !== folders.includes(place)) {
       fs.renameSync(place, `${place}.damaged-${Date.now()}`);
+    }
   }
 }
 

@@ -21,8 +21,9 @@ export async function liveWiring(session: Session, hook: GitHook): Promise<strin
 
   const settings = await hookSettings(session);
   const name = configHookName(hook);
-  if (settings.namesFor(hook).includes(name) && settings.commandOf(name)?.includes(wiringFolder))
+  if (settings.namesFor(hook).includes(name) && settings.commandOf(name)?.includes(wiringFolder)) {
     return functions;
+  }
 
   const { hooksPath } = settings;
   const folder =

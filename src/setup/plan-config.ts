@@ -38,12 +38,14 @@ export async function planConfig(session: Session, trackedPaths: string[]): Prom
 
   const config = requireConfig(Buffer.from(existing.text));
   const notes = [];
-  if (kit && config.observe.tools.length === 0)
+  if (kit && config.observe.tools.length === 0) {
     notes.push(
       `dev-workflow-kit's settings were not carried over, because there is a ${policyFile} already.`,
     );
-  if (ledger && ledger !== config.ledger && !fs.existsSync(path.join(top, config.ledger)))
+  }
+  if (ledger && ledger !== config.ledger && !fs.existsSync(path.join(top, config.ledger))) {
     notes.push(`To adopt your ledger, add this to ${policyFile}: "ledger": ${JSON.stringify(ledger)}`);
+  }
   return { ...existing, config, notes };
 }
 
@@ -52,14 +54,16 @@ async function existingConfig({
   layout,
   repo,
 }: Session): Promise<Pick<ConfigPlan, 'text' | 'isNew' | 'committed'> | undefined> {
-  if (configOnDisk(repo))
+  if (configOnDisk(repo)) {
     return { text: fs.readFileSync(path.join(repo.top, policyFile), 'utf8'), isNew: false };
+  }
 
   // Someone has deleted it, or checked out less than everything. That is not ours to undo.
   const tree = await git.info('HEAD^{tree}');
   const committed = tree ? await versionAt(git, tree.oid, policyPath) : absent;
-  if (committed !== absent)
+  if (committed !== absent) {
     return { text: (await git.read(oidOf(committed))).content.toString(), isNew: false, committed };
+  }
 
   // As in a new worktree, before the config is committed.
   const stored = ifPossible(() => readStoredPolicy(layout));

@@ -26,8 +26,9 @@ export function copyProgram(layout: StateLayout): void {
 }
 
 export function removeProgram(layout: StateLayout): void {
-  for (const file of [layout.bin, layout.dist, layout.node])
+  for (const file of [layout.bin, layout.dist, layout.node]) {
     fs.rmSync(file, { recursive: true, force: true });
+  }
 }
 
 /** Whether the clone's copy is, byte for byte, the program that is running. */

@@ -13,8 +13,9 @@ export function withSetupSession<Result>(
   const ignored = 'review-gate.ignored';
   for (const [name, value = ''] of Object.entries(env)) {
     if (name.startsWith('GIT_CONFIG_KEY_')) env[name] = value.replace(/^core\.hookspath$/i, ignored);
-    if (name === 'GIT_CONFIG_PARAMETERS')
+    if (name === 'GIT_CONFIG_PARAMETERS') {
       env[name] = value.replace(/(?<=')core\.hookspath(?=['=])/gi, ignored);
+    }
   }
   return withSession({ cwd: place.cwd, env }, work);
 }

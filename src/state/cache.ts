@@ -48,8 +48,9 @@ export function voidCache(layout: StateLayout): string {
   const outdated = listIfPresent(layout.cache).filter((name) => epochName.test(name));
   mark(path.join(layout.cache, epoch, 'opened'));
   publish(epochFile(layout), `${epoch}\n`);
-  for (const name of outdated)
+  for (const name of outdated) {
     ifPossible(() => fs.rmSync(path.join(layout.cache, name), { recursive: true }));
+  }
   return epoch;
 }
 

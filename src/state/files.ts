@@ -61,8 +61,9 @@ export function toStored(value: object): string {
 export function fromStored<Value>(content: Buffer, isWhole: (value: Value) => boolean): Stored<Value> {
   try {
     const value = JSON.parse(content.toString());
-    if (value.format > stateFormat)
+    if (value.format > stateFormat) {
       return { fault: `was written by a newer review-gate (format ${value.format})` };
+    }
     if (value.format === stateFormat && isWhole(value)) return { value };
   } catch {
     // Not JSON, or not the shape that `isWhole` looks into.

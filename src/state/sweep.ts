@@ -13,8 +13,9 @@ const settledAfter = 7 * 24 * 60 * 60 * 1000;
 export function sweepState(layout: StateLayout, records: Records, { objects }: { objects: boolean }): void {
   removeSettled(layout.records, isDraft);
   removeSettled(layout.pending, () => true);
-  for (const epoch of listIfPresent(layout.cache).filter((name) => /^\d[^.]*$/.test(name)))
+  for (const epoch of listIfPresent(layout.cache).filter((name) => /^\d[^.]*$/.test(name))) {
     removeSettled(path.join(layout.cache, epoch), () => true);
+  }
   if (!objects) return;
 
   const live = new Set(records.ids());
@@ -22,19 +23,22 @@ export function sweepState(layout: StateLayout, records: Records, { objects }: {
   const needed = new Set<string>();
   for (const record of records.newestFirst()) {
     if (record.kind === 'closure') continue;
-    for (const { steps } of factsIn(record).values())
+    for (const { steps } of factsIn(record).values()) {
       for (const { from, to } of steps) needed.add(oidOf(from)).add(oidOf(to));
+    }
   }
   // A record that we cannot read may be a later version's, and need any of them.
   if (records.faults.size > 0) return;
-  for (const prefix of listIfPresent(layout.objects))
+  for (const prefix of listIfPresent(layout.objects)) {
     removeSettled(path.join(layout.objects, prefix), (rest) => !needed.has(prefix + rest));
+  }
 }
 
 function removeSettled(folder: string, isUnwanted: (name: string) => boolean): void {
   for (const name of listIfPresent(folder).filter(isUnwanted)) {
     const file = path.join(folder, name);
-    if (Date.now() - fs.statSync(file).mtimeMs > settledAfter)
+    if (Date.now() - fs.statSync(file).mtimeMs > settledAfter) {
       fs.rmSync(file, { force: true, recursive: true });
+    }
   }
 }

@@ -27,9 +27,11 @@ export function sectionLines(lines: string[], title: string): string[] {
   for (const line of lines) {
     const heading = parseHeading(line);
     if (heading && openLevel !== undefined && heading.level <= openLevel) openLevel = undefined;
-    if (openLevel !== undefined) section.push(line);
-    else if (heading?.title.replace(/:$/, '').toLowerCase() === title.toLowerCase())
+    if (openLevel !== undefined) {
+      section.push(line);
+    } else if (heading?.title.replace(/:$/, '').toLowerCase() === title.toLowerCase()) {
       openLevel = heading.level;
+    }
   }
   return section;
 }

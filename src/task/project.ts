@@ -29,7 +29,8 @@ async function worktreeAt({
   env = process.env,
 }: Place): Promise<[TaskRepository, Environment]> {
   const repository = await findRepository({ cwd, env });
-  if (!repository.hasWorktree)
+  if (!repository.hasWorktree) {
     throw usageError('There is no worktree here to hold a task file.', 'Change to one.');
+  }
   return [repository, env];
 }

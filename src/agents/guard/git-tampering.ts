@@ -52,8 +52,9 @@ function configChange(git: GitCall, gates: Gates): Rule | undefined {
   const [key = '', value] = operands;
   if (does('get', 'get-all', 'get-regexp', 'get-urlmatch', 'list', 'help')) return undefined;
   if (does('edit')) return 'git-config';
-  if (does('rename-section', 'remove-section'))
+  if (does('rename-section', 'remove-section')) {
     return operands.some((section) => hookSection.test(section)) ? 'hook-setting' : undefined;
+  }
   if (hookKey.test(key) && (value !== undefined || does('unset', 'unset-all'))) return 'hook-setting';
   return gate && /^remote\..*\.url$/i.test(key) && isSelf(value, git, gate) ? 'trust' : undefined;
 }

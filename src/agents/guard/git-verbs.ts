@@ -27,8 +27,9 @@ export function mayBeAlias(verb: string): boolean {
 /** Whether it leaves the files, the index, the refs and the config as they are. */
 export function onlyReads({ verb, args }: GitCall): boolean {
   if (reading.has(verb)) return !args.some((word) => word.startsWith('--output'));
-  if (verb === 'branch' || verb === 'remote' || verb === 'tag')
+  if (verb === 'branch' || verb === 'remote' || verb === 'tag') {
     return args.every((word) => /^(-[avrl]+|--(show-current|list|all|verbose))$/.test(word));
+  }
   if (verb === 'config') return args.length === 1 || /^(--)?(get|list)/.test(args[0] ?? '');
   return (verb === 'stash' || verb === 'worktree') && args[0] === 'list';
 }

@@ -17,10 +17,12 @@ export function ownOffence(call: Call): Rule | undefined {
   const args = ownArguments(call);
   if (!args) return ownLauncher.test(programFile(call)) ? 'hook-call' : undefined;
   const [verb = '', ...rest] = args[0] === '--' ? args.slice(1) : args;
-  if (rest.length <= 2 && /^(-h|--help)$/.test(rest.at(-1) ?? '') && !rest.at(-2)?.startsWith('-'))
+  if (rest.length <= 2 && /^(-h|--help)$/.test(rest.at(-1) ?? '') && !rest.at(-2)?.startsWith('-')) {
     return undefined;
-  if (/^(approve|off|uninstall)$/.test(verb) || (verb === 'attest' && rest.includes('--approve')))
+  }
+  if (/^(approve|off|uninstall)$/.test(verb) || (verb === 'attest' && rest.includes('--approve'))) {
     return 'person';
+  }
   if (verb === 'hook') return 'hook-call';
   // These look for a person themselves, where they need one.
   return /^(dismiss|defer|init)$/.test(verb) && isDisguised(call) ? 'disguise' : undefined;

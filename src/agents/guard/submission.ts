@@ -109,8 +109,9 @@ function commitContent(read: Arguments): CommitPlan['content'] {
   if (
     read.has('patch', 'interactive', 'include', 'pathspec-from-file') ||
     paths.some((file) => /[*?]/.test(file))
-  )
+  ) {
     return undefined;
+  }
   if (paths.length > 0 || read.has('only') || read.value('fixup')?.startsWith('reword:')) return paths;
   return read.has('all') ? 'tracked' : 'staged';
 }

@@ -75,8 +75,9 @@ export class Survey {
       await inner.line(text, { cwd });
       // What comes after an offence has not been read.
       if (inner.offence) this.submit(call, mentionedIn(text));
-      for (const { gate, plan, call: found } of inner.submissions)
+      for (const { gate, plan, call: found } of inner.submissions) {
         this.submissions.push({ gate, plan, call: { ...found, text: `${call.text}: ${found.text}` } });
+      }
     }
   }
 

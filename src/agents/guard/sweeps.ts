@@ -34,8 +34,9 @@ export async function sweepIn(git: GitCall, gates: Gates): Promise<Offence | und
 /** The arguments of a `git clean` that removes the same untracked files. */
 function asCleaning(git: GitCall, read: Arguments): string[] | undefined {
   if (isDryRun(git, read)) return undefined;
-  if (git.verb === 'stash' && read.has('all'))
+  if (git.verb === 'stash' && read.has('all')) {
     return ['-dx', '--', ...(read.operands[0] === 'save' ? [] : withoutPush(read.operands))];
+  }
   if (git.verb !== 'clean') return undefined;
   const flags = ['d', 'x', 'X'].filter((flag) => read.has(flag)).map((flag) => `-${flag}`);
   return [...flags, ...read.values('exclude').map((glob) => `--exclude=${glob}`), '--', ...read.operands];

@@ -28,11 +28,13 @@ export async function answer(json: string, call: Call): Promise<object | undefin
     decision = event && (await within(call.deadline, decide(event, call.env)));
   } catch (error) {
     const mustHold = event ? event.kind === 'shell' || event.kind === 'write' : call.isGuarded;
-    if (mustHold)
+    if (mustHold) {
       decision = {
         deny: `${describeFailure(error)}This call concerns the gate and could not be checked, so it was not run.\n`,
       };
-    else if (event) decision = { context: describeFailure(error) };
+    } else if (event) {
+      decision = { context: describeFailure(error) };
+    }
   }
   return decision && hosts[caller].reply(decision, payload);
 }

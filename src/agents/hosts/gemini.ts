@@ -50,8 +50,9 @@ function unfenced(result: unknown): string {
 function reply(decision: NonNullable<Decision>, payload: Payload): object {
   const hookEventName = payload.hook_event_name ?? 'BeforeTool';
   const words = 'deny' in decision ? decision.deny : decision.context;
-  if (hookEventName !== 'BeforeTool')
+  if (hookEventName !== 'BeforeTool') {
     return { hookSpecificOutput: { hookEventName, additionalContext: words } };
+  }
   // Before a tool, only a denial reaches the model.
   return 'deny' in decision ? { decision: 'deny', reason: words } : { systemMessage: words };
 }

@@ -55,24 +55,28 @@ export function readFindingsFiles(call: FindingsCall): Answer['findings'] | unde
 
 function requireFit(names: string[], { scope, texts, hasTwoReviewers }: FindingsCall): void {
   const asked = texts.flatMap(wordsIn).flatMap((word) => slot.exec(path.basename(word)) ?? []);
-  if (asked.length > 0 && !asked.some((name) => names.includes(name)))
+  if (asked.length > 0 && !asked.some((name) => names.includes(name))) {
     throw unavailableError(
       `The findings file that it names was not written, and ${names[0]} is another call's.`,
     );
+  }
 
   // The kit's gate A is for specs and plans, and its gate B for code.
   const misfit = names.find((name) => name.startsWith(scope.kind === 'plan' ? 'gate-b-' : 'gate-a-'));
-  if (misfit && scope.kind === 'plan')
+  if (misfit && scope.kind === 'plan') {
     throw unavailableError(`${misfit} is a review of code, but the call names a plan and no commit range.`);
+  }
   if (misfit) throw unavailableError(`${misfit} is a review of a plan, but the call names no plan file.`);
 
   const missing = ['spec', 'quality'].filter((part) => !names.some((name) => name.includes(`-${part}-`)));
-  if (hasTwoReviewers && missing.length === 1)
+  if (hasTwoReviewers && missing.length === 1) {
     throw unavailableError(`It ran two reviewers, and the ${missing} reviewer wrote no findings file.`);
+  }
 }
 
 function read(file: string): string {
-  if (fs.statSync(file).size > largest)
+  if (fs.statSync(file).size > largest) {
     throw unavailableError(`${path.basename(file)} is over ${largest} bytes.`);
+  }
   return fs.readFileSync(file, 'utf8');
 }

@@ -26,8 +26,9 @@ export function parseFindingsFile(name: string, text: string): Answer['findings'
       `has no "SEVERITY | confidence | where | what | consequence | fix" on line ${index + 1}${hint}`,
     );
   });
-  if (findings.length !== Number(total))
+  if (findings.length !== Number(total)) {
     throw unreadable(`counts ${total} findings and holds ${findings.length}`);
+  }
   return findings;
 }
 

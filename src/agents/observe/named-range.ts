@@ -47,8 +47,9 @@ export async function rangeInProse(git: Git, input: unknown): Promise<Range | un
     });
     if (range) ranges.set(`${range.base}..${range.head}`, range);
   }
-  if (ranges.size > 1)
+  if (ranges.size > 1) {
     throw usageError('It names more than one commit range.', 'Name only the one to review.');
+  }
   return [...ranges.values()][0];
 }
 
@@ -71,7 +72,8 @@ async function between(git: Git, base: string, head = 'HEAD'): Promise<Range> {
 
 async function forkPoint(git: Git, { base, head }: Range): Promise<string> {
   const fork = (await git.run(['merge-base', base, head], { allow: [1] })).stdout.toString().trim();
-  if (fork === '')
+  if (fork === '') {
     throw usageError('The two commits share no history.', 'Name a base that the work starts from.');
+  }
   return fork;
 }

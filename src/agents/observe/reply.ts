@@ -41,8 +41,9 @@ export function readReply(reply: string, { texts, blockOn }: Question): Answer {
   const isExample = (question: string): boolean =>
     quotedTitles.length > 0 &&
     quotedTitles.every((title) => question.replaceAll('": ', '":').includes(title));
-  if (texts.some((question) => question.trim() === text || isExample(question)))
+  if (texts.some((question) => question.trim() === text || isExample(question))) {
     throw unavailableError("The reviewer's answer only repeats the question's example.");
+  }
   return answer;
 }
 

@@ -21,8 +21,9 @@ export async function startSubagent(session: Session, event: EventOf<'subagent-s
     const look = await lookAt(session, { kind: 'worktree' });
     const open = unsatisfied(look.items);
     const items = open.length > 0 ? open : look.items;
-    if (items.length === 0)
+    if (items.length === 0) {
       return { context: 'review-gate: the worktree has no change that awaits a review.\n' };
+    }
     const context = await briefSubagent(session, { ...look, items }, briefFile(session, event));
     const only = items.map(({ change }) => change.path);
     beginOutsideReview(session, tokenOf(event), { reviewer: event.type, source: 'subagent', only }, look);
@@ -46,8 +47,9 @@ export async function endSubagent(
     fs.rmSync(briefFile(session, event), { force: true });
     return { context };
   };
-  if (event.text.includes(declining) && !event.text.includes('"findings"'))
+  if (event.text.includes(declining) && !event.text.includes('"findings"')) {
     return finish(doesNotCount(event.type, 'It says that it did not review the changes.'));
+  }
 
   let answer: Answer | undefined;
   try {

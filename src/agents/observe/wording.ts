@@ -68,7 +68,8 @@ export function cut(text: string, most: number): string {
 
 function subjectName(scope: Scope): string {
   if (scope.kind === 'plan') return `the plan ${shortLine(scope.file)}, and of no code`;
-  if (scope.kind === 'range')
+  if (scope.kind === 'range') {
     return `${scope.base.slice(0, 12)}..${scope.head.slice(0, 12)}, and of nothing else on disk`;
+  }
   return scope.kind === 'staged' ? 'the staged changes' : 'the worktree';
 }

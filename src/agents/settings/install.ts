@@ -26,8 +26,9 @@ export async function installAgent(session: Session, name: AgentName): Promise<s
   const remarks: string[] = [];
   const others = await otherWorktrees(session);
   for (const file of files) {
-    if ((await trackedText(session, top, file.path)) === undefined) addUntracked(session, top, file);
-    else if (add(top, file)) {
+    if ((await trackedText(session, top, file.path)) === undefined) {
+      addUntracked(session, top, file);
+    } else if (add(top, file)) {
       remarks.push(
         `${file.path} is tracked: review and commit this change. It is harmless without the gate.`,
       );

@@ -77,8 +77,9 @@ function badClaudeEntry(file: string): Obstacle | undefined {
   const groups = member(member(load(file), 'hooks'), 'PreToolUse')?.children ?? [];
   const isBad = (hook: Node | undefined): boolean =>
     !member(hook, 'type') || (member(hook, 'type')?.value === 'command' && !member(hook, 'command')?.value);
-  if (!groups.some((group) => (member(group, 'hooks')?.children ?? [undefined]).some(isBad)))
+  if (!groups.some((group) => (member(group, 'hooks')?.children ?? [undefined]).some(isBad))) {
     return undefined;
+  }
   return {
     detail: `${file} has a PreToolUse hook with no type or no command, so none of its hooks run`,
     fix: 'Mend or remove that hook.',

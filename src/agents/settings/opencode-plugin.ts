@@ -49,8 +49,9 @@ export const ReviewGate = async ({ directory }) => {
 export const opencodePlugin: SettingsFile = {
   path: hookFiles.opencode,
   add(text, where): string {
-    if (text !== '' && !text.includes(launcherPath))
+    if (text !== '' && !text.includes(launcherPath)) {
       throw brokenSettings(where, 'is a plugin that `init` did not write');
+    }
     return text.replaceAll('\r\n', '\n') === source ? text : source;
   },
   remove: (text) => (text.includes(launcherPath) ? '' : text),

@@ -102,13 +102,16 @@ class Translation {
     const outputs: Word[] = [];
     let input: Word | undefined;
     for (const redirect of redirects) {
-      if (redirect.type === 'HereDoc') input = this.hereDocument(redirect);
-      else if (!redirect.target) continue;
-      else if (redirect.type === 'HereString') input = [...this.word(redirect.target, true), text('\n')];
-      else if (!redirect.operator.includes('>'))
+      if (redirect.type === 'HereDoc') {
+        input = this.hereDocument(redirect);
+      } else if (!redirect.target) {
+      } else if (redirect.type === 'HereString') {
+        input = [...this.word(redirect.target, true), text('\n')];
+      } else if (!redirect.operator.includes('>')) {
         input = [{ kind: 'unknown', scripts: this.scriptsIn(redirect.target) }];
-      else if (redirect.operator !== '>&' || !/^(\d+-?|-)$/.test(redirect.target.value))
+      } else if (redirect.operator !== '>&' || !/^(\d+-?|-)$/.test(redirect.target.value)) {
         outputs.push(this.word(redirect.target));
+      }
     }
     const isSilenced = redirects.some(
       ({ operator, descriptor: from }) =>

@@ -25,9 +25,11 @@ export function readFind(args: string[]): Find {
   const commands = words.includes('-delete') ? [['rm', '--', ...found]] : [];
   let running: string[] | undefined;
   for (const word of words) {
-    if (word === ';' || word === '+') running = undefined;
-    else if (running) running.push(...(word === '{}' ? found : [word]));
-    else if (/^-(exec|ok)(dir)?$/.test(word)) {
+    if (word === ';' || word === '+') {
+      running = undefined;
+    } else if (running) {
+      running.push(...(word === '{}' ? found : [word]));
+    } else if (/^-(exec|ok)(dir)?$/.test(word)) {
       running = [];
       commands.push(running);
     }

@@ -24,7 +24,9 @@ export function realPath(file: string): string {
       links += 1;
       real = path.parse(target).root || real;
       left.push(...target.split(path.sep).reverse());
-    } else real = next;
+    } else {
+      real = next;
+    }
   }
   return real;
 }

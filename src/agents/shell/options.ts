@@ -27,12 +27,14 @@ export class Arguments {
       const aliases = names.split('|');
       const name = aliases.at(-1) as string;
       for (const alias of aliases) {
-        if (alias.length === 1) this.letters.set(alias, { alias, name, takes });
-        else
+        if (alias.length === 1) {
+          this.letters.set(alias, { alias, name, takes });
+        } else {
           this.spellings.push(
             { alias, name, takes },
             { alias: opposite(alias), name: opposite(name), takes: '' },
           );
+        }
       }
     }
     const rest = words.values();
@@ -41,9 +43,13 @@ export class Arguments {
       if (isOver || !/^-./s.test(word)) {
         this.operands.push(word);
         isOver ||= spec.startsWith('+');
-      } else if (word === '--' || word === '--end-of-options') isOver = true;
-      else if (word.startsWith('--')) this.readLong(word.slice(2), rest);
-      else this.readBundle(word, rest);
+      } else if (word === '--' || word === '--end-of-options') {
+        isOver = true;
+      } else if (word.startsWith('--')) {
+        this.readLong(word.slice(2), rest);
+      } else {
+        this.readBundle(word, rest);
+      }
     }
   }
 

@@ -151,8 +151,9 @@ export class Reader {
     }
     if (name === 'trap') return this.runWrapped({ script: args[0] ?? '', isUnsure: true }, invocation, scope);
     // Each operand may copy the variables.
-    if (/^(export|declare|typeset|local|readonly|read|alias)$/.test(name ?? ''))
+    if (/^(export|declare|typeset|local|readonly|read|alias)$/.test(name ?? '')) {
       this.count(scope, args.length);
+    }
     applyBuiltin(scope, invocation.words);
     return this.runProgram(invocation, scope);
   }

@@ -48,9 +48,11 @@ export function lookUp(scope: Scope, name: string): string | undefined {
 }
 
 export function assign(scope: Scope, name: string, value: string): void {
-  if (scope.exportsAll || exportedValue(scope, name) !== undefined)
+  if (scope.exportsAll || exportedValue(scope, name) !== undefined) {
     scope.env = { ...scope.env, [name]: value };
-  else scope.variables = new Map(scope.variables).set(name, value);
+  } else {
+    scope.variables = new Map(scope.variables).set(name, value);
+  }
 }
 
 /** Applies a builtin that changes the shell's own state. Any other command changes nothing. */
@@ -97,12 +99,14 @@ function popFolder(scope: Scope): void {
 
 function declare(scope: Scope, read: Arguments, builtin: string): void {
   for (const [name, value] of read.operands.map((word) => splitAt(word, '='))) {
-    if (builtin === 'export' || read.has('x'))
+    if (builtin === 'export' || read.has('x')) {
       scope.env = {
         ...scope.env,
         [name]: read.has('n') ? undefined : (value ?? lookUp(scope, name) ?? unknown),
       };
-    else if (value !== undefined) assign(scope, name, value);
+    } else if (value !== undefined) {
+      assign(scope, name, value);
+    }
   }
 }
 
@@ -122,14 +126,17 @@ function read(scope: Scope, { operands }: Arguments): void {
 }
 
 function alias(scope: Scope, { operands }: Arguments): void {
-  for (const [name, value] of operands.map((word) => splitAt(word, '=')))
+  for (const [name, value] of operands.map((word) => splitAt(word, '='))) {
     if (value !== undefined) scope.aliases = new Map(scope.aliases).set(name, value);
+  }
 }
 
 function set(scope: Scope, read: Arguments): void {
-  if (read.has('a') || read.values('o').includes('allexport')) scope.exportsAll = true;
-  else if (read.options.length === 0 && !read.operands[0]?.startsWith('+'))
+  if (read.has('a') || read.values('o').includes('allexport')) {
+    scope.exportsAll = true;
+  } else if (read.options.length === 0 && !read.operands[0]?.startsWith('+')) {
     scope.parameters = [unknown, ...read.operands];
+  }
 }
 
 function shift(scope: Scope, { operands: [amount = '1'] }: Arguments): void {

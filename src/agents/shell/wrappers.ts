@@ -104,8 +104,9 @@ function shell(args: string[], input: string): Wrapped | undefined {
   if (read.has('n', 'version')) return undefined;
   const [first, ...parameters] = read.operands;
   if (read.has('c')) return { script: first ?? '', parameters };
-  if (first === undefined || first === '-' || read.has('s'))
+  if (first === undefined || first === '-' || read.has('s')) {
     return { script: input, parameters: ['sh', ...read.operands] };
+  }
   return { commands: [read.operands] };
 }
 

@@ -115,15 +115,19 @@ function addTriageCommand(ledger: Command, act: Act): void {
         });
         const { plan, closed, decided, file, warnings } = outcome;
         warn(warnings);
-        if (json) printJson(outcome);
-        else if (!plan) say(`Nothing is open in ${file}.`);
-        else if (dryRun) writeResult(`${describePlan(plan)}\n`);
-        else {
+        if (json) {
+          printJson(outcome);
+        } else if (!plan) {
+          say(`Nothing is open in ${file}.`);
+        } else if (dryRun) {
+          writeResult(`${describePlan(plan)}\n`);
+        } else {
           const waiting = plan.decisions.map(({ id }) => id).filter((id) => !decided.includes(id));
           say(closed.length > 0 ? `Closed ${closed.join(', ')}.` : 'Closed nothing.');
           if (decided.length > 0) say(`Noted decisions on ${decided.join(', ')}.`);
-          if (waiting.length > 0)
+          if (waiting.length > 0) {
             say(`Left for a person, in a terminal or with \`ledger decide\`: ${waiting.join(', ')}.`);
+          }
         }
         return exitCodes.done;
       }),

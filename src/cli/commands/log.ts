@@ -16,9 +16,11 @@ export const addLogCommand: AddCommands = (program, act) => {
     .action(
       act(async ({ limit, json }: JsonFlag & { limit: number }) => {
         const entries = await log({ limit });
-        if (json) printJson(entries);
-        else
+        if (json) {
+          printJson(entries);
+        } else {
           writeResult(entries.length > 0 ? paragraphs(...entries.map(describeEntry)) : 'No reviews yet.\n');
+        }
         return exitCodes.done;
       }),
     );

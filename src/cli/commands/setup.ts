@@ -75,8 +75,9 @@ async function runInit({ yes, agent: agents, olderGit }: InitFlags): Promise<Exi
 
 async function runDoctor({ json }: JsonFlag): Promise<ExitCode> {
   const report = await (await load()).doctor();
-  if (json) printJson(report);
-  else {
+  if (json) {
+    printJson(report);
+  } else {
     writeResult(listChecks(report.checks));
     if (report.notes.length > 0) say(['', ...report.notes]);
   }

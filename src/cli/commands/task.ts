@@ -46,9 +46,11 @@ export const addTaskCommands: AddCommands = (program, act) => {
       act(async ({ json }: JsonFlag) => {
         const { identity, checklist, warning } = await showTask();
         if (warning) warn([warning]);
-        if (json) printJson({ ...identity, checklist: checklist ?? null, warning: warning ?? null });
-        else
+        if (json) {
+          printJson({ ...identity, checklist: checklist ?? null, warning: warning ?? null });
+        } else {
           writeResult(paragraphs(checklist?.trimEnd() ?? `No checklist for ${describeIdentity(identity)}.`));
+        }
         return exitCodes.done;
       }),
     );

@@ -80,8 +80,9 @@ function coverFor(flags: AttestFlags): AttestRequest['cover'] {
 async function printVerification(verdict: Promise<Verification>, flags: OutputFlags): Promise<ExitCode> {
   const verification = await verdict.catch((error: unknown) => {
     const { kind, message, remedy } = toGateError(error);
-    if (flags.json && kind === 'unavailable')
+    if (flags.json && kind === 'unavailable') {
       printJson({ state: 'unavailable', changes: [], next: null, error: message, remedy });
+    }
     throw error;
   });
   if (flags.json) printJson(verification);

@@ -42,8 +42,11 @@ function findBullets(lines: SourceLine[]): Bullet[] {
     } else if (isBullet(line.text)) {
       current = { first: line, indented: [], inDoneSection };
       bullets.push(current);
-    } else if (/^[ \t]/.test(line.text)) current?.indented.push(line.text);
-    else if (!isBlank(line.text)) current = undefined;
+    } else if (/^[ \t]/.test(line.text)) {
+      current?.indented.push(line.text);
+    } else if (!isBlank(line.text)) {
+      current = undefined;
+    }
   }
   return bullets;
 }

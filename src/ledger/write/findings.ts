@@ -24,7 +24,9 @@ export function findingsToEntries(items: readonly unknown[], sourceSpec: string)
       const severity = toSeverity(trim(output.severity));
       const origin = originOf(summary, location);
       entries.push({ title: summary, reason: evidence, location, severity, origin, sourceSpec });
-    } else bad.push(item);
+    } else {
+      bad.push(item);
+    }
   }
   return bad.length > 0 ? [...entries, unreadableEntry(bad, sourceSpec)] : entries;
 }

@@ -16,8 +16,9 @@ export interface NewEntry {
 }
 
 export function checkEntry({ status = 'open', severity }: NewEntry): void {
-  if (status.startsWith('done ')) checkDate(status.slice('done '.length));
-  else if (status !== 'open') {
+  if (status.startsWith('done ')) {
+    checkDate(status.slice('done '.length));
+  } else if (status !== 'open') {
     throw usageError(`"${printable(status)}" is not a status.`, 'Use "open" or "done YYYY-MM-DD".');
   }
   if (severity && !severities.some((known) => known === severity)) {

@@ -79,8 +79,9 @@ export function addLedgerTools(add: AddTool): void {
         'No such entry': unknown,
         'Not open': malformed,
       });
-      if (unknown.length + malformed.length > 0)
+      if (unknown.length + malformed.length > 0) {
         throw usageError(outcome, 'Take an id from `ledger list --all`.');
+      }
       return withWarnings(outcome, warnings);
     },
   });

@@ -75,11 +75,12 @@ export function addReportTools(add: AddTool): void {
     effect: 'reads',
     async run({ path: file, offset }, { place }) {
       const saved = await readSavedReport({ ...place, path: file });
-      if (!saved)
+      if (!saved) {
         throw unavailableError(
           'That is no report as `save_report` saved it.',
           'Call `save_report` for a new one.',
         );
+      }
       const content = saved.content.toString();
       const end = offset + longestResult;
       return (
@@ -95,8 +96,9 @@ async function wayToAsk(
   { caller, request }: Call,
 ): Promise<Ask | InputRequiredResult | undefined> {
   if (!caller.canShowForms) return undefined;
-  if (!caller.asksByRetry)
+  if (!caller.asksByRetry) {
     return (question) => request.elicitInput(question, { signal: request.signal, timeout: timeToAnswer });
+  }
 
   const answered = request.requestState<string>();
   if (answered === undefined) {

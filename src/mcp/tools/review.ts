@@ -77,8 +77,9 @@ async function consult(
 
 /** Models often fill an argument that they do not mean with an empty string. */
 function optionsOf({ staged, commit, plan, paths }: Target, { place, top }: Call): ReviewOptions {
-  if ([staged, commit, plan].filter(Boolean).length > 1)
+  if ([staged, commit, plan].filter(Boolean).length > 1) {
     throw usageError('`staged`, `commit` and `plan` exclude each other.', 'Pass at most one of them.');
+  }
   if (plan) requirePlan(path.resolve(place.cwd, plan), top);
   return {
     ...place,

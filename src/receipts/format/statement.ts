@@ -22,8 +22,9 @@ export function writeStatement({ commit, ...predicate }: Receipt): Buffer {
 /** Reads what anyone who can push may have written. */
 export function readStatement(content: Buffer): Receipt | Rejection {
   const json = parseJson(content);
-  if (v.is(laterFormat, json))
+  if (v.is(laterFormat, json)) {
     return { fault: `was written by a newer review-gate (format ${json.predicate.format})` };
+  }
   const { success, output } = v.safeParse(statementSchema, json, { abortEarly: true });
   if (!success) return { fault: 'is malformed' };
   const { format: _, ...predicate } = output.predicate;

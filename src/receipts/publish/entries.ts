@@ -45,8 +45,9 @@ export async function entriesFor(session: Session, { commits, held }: Pushed): P
     for (const one of weighed) {
       const entry = await entryFor(session, footing, one);
       if (entry) entries.push(entry);
-      if (!entry || entry.by === 'trusted')
+      if (!entry || entry.by === 'trusted') {
         entries.push(...(await ownPart(session, footing, one.change, held)));
+      }
     }
   }
   return entries;

@@ -33,8 +33,9 @@ export async function publishForPush(
   // A fork may not have caught up with the trunk, whose commits are not ours to speak for.
   if (trunk && trunk.remote !== push.remote) skipped.push(trunk.commit);
   const receipts: Receipt[] = [];
-  for (const tip of new Set(push.pushed.map((ref) => ref.commit)))
+  for (const tip of new Set(push.pushed.map((ref) => ref.commit))) {
     receipts.push(...(await draftReceipts(outer, { tip, held, skipped, trunk: trunk?.commit })));
+  }
   if (receipts.length === 0) return undefined;
   if (!push.url) {
     throw usageError(

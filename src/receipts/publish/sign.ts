@@ -28,8 +28,9 @@ export async function sign(git: Git, statement: Buffer): Promise<Signed> {
     git.place,
     { program, onNotice: relayTouchRequest },
   );
-  if (!failed && fs.existsSync(`${file}.sig`))
+  if (!failed && fs.existsSync(`${file}.sig`)) {
     return { statement, signature: fs.readFileSync(`${file}.sig`) };
+  }
   throw unavailableError(
     `The receipt could not be signed with user.signingKey: ${stderr.trim() || 'no signature was written'}`,
     `Load the key into your agent with ssh-add, or name an SSH key that is on this machine:\n  ${setKey}`,
@@ -51,6 +52,7 @@ function keyFile(key: string, folder: string): string {
 }
 
 function relayTouchRequest(notice: string): void {
-  if (notice.includes('Confirm user presence'))
+  if (notice.includes('Confirm user presence')) {
     writeError('review-gate: touch your key to sign the receipt.\n');
+  }
 }

@@ -103,8 +103,9 @@ export class Collection {
     this.statements.add(id);
     const entries = await withoutStaleApprovals(this.git, this.terms, receipt);
     this.accepted.push({ name: ref.name, signer: outcome.signer, commit: receipt.commit, entries });
-    for (const path of new Set(entries.map((entry) => entry.path)))
+    for (const path of new Set(entries.map((entry) => entry.path))) {
       this.counts.set(path, (this.counts.get(path) ?? 0) + 1);
+    }
   }
 
   private async vouchFor({ ref, signed, receipt }: Claim): Promise<{ signer: string } | Rejection> {

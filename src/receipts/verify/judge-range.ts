@@ -56,11 +56,12 @@ export async function judgeRange(git: Git, question: Question): Promise<Judgemen
 
   await collection.addFor(commits.map(({ oid }) => oid));
   // After a squash or a rebase on the server, no commit is one that was pushed.
-  if (collection.accepted.length === 0)
+  if (collection.accepted.length === 0) {
     await collection.addMoreAbout(
       changes.map(({ path }) => path),
       changes,
     );
+  }
   let { uncovered, onLanding } = await judge([]);
   const renames = uncovered.length > 0 ? await recentRenames(git, terms.commit) : [];
   while (uncovered.length > 0) {
@@ -72,8 +73,9 @@ export async function judgeRange(git: Git, question: Question): Promise<Judgemen
 
   const { accepted, rejected } = collection;
   if (uncovered.length > 0 && shelf.fetchFailure) throw shelf.fetchFailure;
-  if (uncovered.length > 0 && isShallow(git.repo) && rejected.some(({ fault }) => fault === foreign))
+  if (uncovered.length > 0 && isShallow(git.repo) && rejected.some(({ fault }) => fault === foreign)) {
     throw tooShallow('it lacks the commits that would show whether a receipt was made for this repository');
+  }
   return {
     commits: commits.length,
     uncovered,

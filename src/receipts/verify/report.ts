@@ -72,8 +72,9 @@ export function describeVerification(verification: Verification, paint: Paint = 
 }
 
 export function headline({ state, commits, changes, receipts }: Verification): string {
-  if (state !== 'satisfied')
+  if (state !== 'satisfied') {
     return `Not verified: going by the valid receipts, ${causeOf(asStatus(changes))}.`;
+  }
   const signers = [...new Set(receipts.map(({ signer }) => signer))].sort();
   const proof =
     receipts.length > 0 ? `, with ${count(receipts.length, 'receipt')} from ${signers.join(', ')}` : '';
@@ -85,12 +86,14 @@ function asStatus(changes: Verification['changes']): ChangeReport[] {
 }
 
 function remedyFor(changes: Verification['changes'], attest: string): [advice: string, next: string] {
-  if (changes.some(({ state }) => state === 'unreviewed' || state === 'below-floor'))
+  if (changes.some(({ state }) => state === 'unreviewed' || state === 'below-floor')) {
     return ['In a clone with a listed key, get a review and publish its receipt', `${attest} --review`];
-  if (changes.some(({ state }) => state === 'findings'))
+  }
+  if (changes.some(({ state }) => state === 'findings')) {
     return [
       'Fix the findings and push again. Or a person with a listed key overrides them, in a terminal',
       `${attest} --approve`,
     ];
+  }
   return ['A person with a listed key reads the diff and approves it, in a terminal', `${attest} --approve`];
 }

@@ -72,8 +72,9 @@ export async function recoverBlobs({ git }: Session, clone: Git, rewritten: Rewr
       existing([...known.map((entry) => entry.before), ...origins.map(({ version }) => version)]),
       existing([after, ...inRange.map((change) => change.after)]),
     ]);
-    for (const base of bases)
+    for (const base of bases) {
       for (const ours of starts) for (const theirs of results) merges.push({ path, base, ours, theirs });
+    }
   }
   await mergeFiles(git, merges);
 }

@@ -17,8 +17,9 @@ export function isShallow(repo: Repository): boolean {
 export async function requireWholeRange(git: Git, commits: CommitNode[]): Promise<void> {
   if (!isShallow(git.repo)) return;
   for (const { parents } of commits) {
-    if (parents.length === 0 || (parents.length > 1 && !(await areRelated(git, parents))))
+    if (parents.length === 0 || (parents.length > 1 && !(await areRelated(git, parents)))) {
       throw tooShallow('it lacks some of the history between the two ends of the range');
+    }
   }
 }
 

@@ -16,8 +16,9 @@ export async function withoutStaleApprovals(
   const entries = receipt.changes.filter(isReviewed);
   const stale = new Set<GitPath>();
   for (const file of [policyPath, terms.signers.path]) {
-    if (entries.some(({ path }) => path === file) && (await changedSince(git, terms.commit, receipt, file)))
+    if (entries.some(({ path }) => path === file) && (await changedSince(git, terms.commit, receipt, file))) {
       stale.add(file);
+    }
   }
   return entries.filter(({ path }) => !stale.has(path));
 }

@@ -59,12 +59,13 @@ async function run(program: Program, input: InputPipe): Promise<Outcome> {
   const { label, cwd, env, signal } = program;
   const [name = '', ...args] = program.argv;
   const file = findProgram(name, cwd, env);
-  if (!file)
+  if (!file) {
     throw programFailure(
       `${label} is not installed`,
       `no executable "${name}" was found.`,
       remedyFor(name, cwd),
     );
+  }
   if (signal?.aborted) throw programFailure(`${label} was stopped`, '');
 
   const [shell = '', ...words] = input.around([file, ...args]);
@@ -82,19 +83,21 @@ async function run(program: Program, input: InputPipe): Promise<Outcome> {
   const { exitCode, stdout = '', stderr = '' } = result;
   if (stopped) throw programFailure(`${label} ${stopped}`, stderr);
   if (result.signal) throw programFailure(`${label} was killed by ${result.signal}`, stderr);
-  if ((exitCode === 126 || exitCode === 127) && /^#!.*\r\n/.test(fs.readFileSync(file, 'latin1')))
+  if ((exitCode === 126 || exitCode === 127) && /^#!.*\r\n/.test(fs.readFileSync(file, 'latin1'))) {
     throw programFailure(
       `${label} could not start`,
       'its first line ends in CRLF.',
       'Save it with LF line endings.',
     );
+  }
   if (exitCode === undefined) throw programFailure(`${label} could not start`, result.originalMessage ?? '');
   return { exitCode, stdout, stderr, readAllInput: input.wasReadToEnd() };
 }
 
 function remedyFor(name: string, cwd: string): string {
-  if (name.includes('/') && fs.existsSync(path.resolve(cwd, name)))
+  if (name.includes('/') && fs.existsSync(path.resolve(cwd, name))) {
     return 'Make it executable, with chmod +x.';
+  }
   return /\s/.test(name) ? 'Give each word of the command as an item of the list.' : 'Install it.';
 }
 

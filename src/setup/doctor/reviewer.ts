@@ -16,12 +16,13 @@ export function checkReviewer(session: Session, config: Config): Check {
     );
   }
   const { name, vendor } = reviewer;
-  if (!reviewer.isInstalled(session.repo.top))
+  if (!reviewer.isInstalled(session.repo.top)) {
     return failed(
       'reviewer',
       `${name} is not installed`,
       `install it, or change "reviewer" in ${policyFile}`,
     );
+  }
   if (!vendor) return passed('reviewer', `${name}, which is given the diffs`);
   const choice = config.reviewer
     ? ''

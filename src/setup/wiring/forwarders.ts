@@ -50,8 +50,9 @@ function rehouse(folder: string, home: string): void {
     if (author === 'review-gate' || isDraft(name)) continue;
     fs.mkdirSync(home, { recursive: true });
     const isUpdate = author !== 'someone else' && author === authorOf(to);
-    if (authorOf(to) && !isUpdate)
+    if (authorOf(to) && !isUpdate) {
       fs.renameSync(to, freeName(to, author === 'pre-commit' ? '.legacy' : '.old'));
+    }
     fs.renameSync(from, to);
   }
 }
