@@ -1,9 +1,11 @@
+import { findingsOn } from '../check/carried-findings.js';
 import type { Footing } from '../check/footing.js';
 import type { Item } from '../check/item.js';
 import type { Session } from '../check/session.js';
 import { evidenceOn } from '../check/weigh.js';
-import { absent, beforeOf, type FileVersion, hasBlob, oidOf } from '../gate/change.js';
+import { absent, afterOf, beforeOf, type FileVersion, hasBlob, oidOf } from '../gate/change.js';
 import { isExemptVersion } from '../gate/exempt.js';
+import type { Step } from '../gate/record.js';
 import { isAllReviewed } from '../gate/route.js';
 import { routeOf } from '../gate/verdict.js';
 import type { Origin } from './renames.js';
@@ -67,19 +69,23 @@ async function reviewedSince(
   const points: StartingPoint[] = [];
   for (const change of changes) {
     const route = routeOf(change, evidence, footing.policy.rules) ?? [];
-    const last = route.at(-1);
+    const file = afterOf(change);
     if (
-      !last ||
       !isAllReviewed(route) ||
-      points.length === mostOffered ||
-      !(await git.info(oidOf(change.after)))
-    ) {
+      hasFindingsElsewhere(session, file) ||
+      !(await git.info(oidOf(file.version)))
+    )
       continue;
-    }
-    points.push({
-      file: { path, version: change.after },
-      passes: last.passes === 'enough' ? 1 : last.passes,
-    });
+    const { passes } = route.at(-1) as Step;
+    if (points.push({ file, passes: passes === 'enough' ? 1 : passes }) === mostOffered) break;
   }
   return points;
+}
+
+/** Starting from such a version would bring another worktree's findings here, without the lines that they are about. */
+function hasFindingsElsewhere(session: Session, file: FileVersion): boolean {
+  const { records } = session;
+  const isFromHere = (id: string): boolean =>
+    records.aboutFinding(id).some(({ worktree }) => worktree === records.worktree);
+  return !findingsOn(session, [file]).every(({ id }) => isFromHere(id));
 }

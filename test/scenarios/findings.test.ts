@@ -77,10 +77,7 @@ test.each([
     'a review of other work in between',
     'git stash -q; echo x >> b.js; review-gate review; git stash pop -q; echo x >> a.js',
   ],
-  [
-    'a move to another worktree',
-    'git stash -q; git worktree add -q ../other; cd ../other; git stash pop -q; echo x >> a.js',
-  ],
+  ['a move to another worktree', 'git stash -q; git worktree add -q ../other; cd ../other; git stash pop -q'],
 ])('%s does not erase a finding', (_, dodge) => {
   const { project } = blocked();
   project.teammate('sed -i 1s/.*/top/ a.js');
@@ -142,6 +139,14 @@ test.each(['a.js', './a.js', 'b/a.js', '<top>/a.js'])('a finding on %s holds tha
   project.try('review-gate review');
   project.allows('git commit -m x b.js');
   project.refuses('git commit -m x a.js');
+});
+
+test('the same fault in another worktree is shown there in full', () => {
+  const { project } = blocked();
+  project.try(
+    'git worktree add -q ../other; cd ../other; echo FAULT >> a.js; echo x >> a.js; review-gate review',
+  );
+  expect(project.takePrompts().join()).toContain('\n+FAULT\n+x\n');
 });
 
 test('a finding in one worktree does not hold another', () => {

@@ -5,7 +5,7 @@ import { Guarded, lines } from './support.js';
 function withoutHooks(config = {}) {
   const project = new Guarded({ config });
   project.run(`git config --local --name-only --get-regexp '^(hook|includeif)[.]' | sed 's/[.][a-z]*$//; s/^includeif/includeIf/' |
-    sort -u | xargs -n1 git config --remove-section`);
+    sort -u | xargs -n1 git config --remove-section; rm -f .git/hooks/reference-transaction`);
   return project;
 }
 
