@@ -2,7 +2,7 @@ import { absent, type Change, type GitPath } from '../gate/change.js';
 import { boundaryOf, type CommitNode } from '../git/commits.js';
 import { diffTrees } from '../git/diff.js';
 import type { Git } from '../git/git.js';
-import { versionAt } from '../git/trees.js';
+import { hasPath } from '../git/trees.js';
 import { recentBases } from '../state/bases.js';
 import type { Footing } from './footing.js';
 import type { Session } from './session.js';
@@ -12,6 +12,7 @@ export type Names = ReadonlyMap<GitPath, GitPath[]>;
 
 const mostForks = 16;
 const mostComparisons = 4;
+const mostLookUps = 10_000;
 
 /**
  * Work may have been reviewed, or made by others, while the file had another name. That name is in
@@ -44,13 +45,12 @@ export async function formerNames(
 
 /** Finding renames is costly, so it is done only against a few trees, each of which lacks other files. */
 async function treesLacking(git: Git, commits: string[], paths: GitPath[]): Promise<string[]> {
-  const byLack = new Map<string, string>();
-  for (const commit of commits) {
-    const tree = paths.length > 0 && byLack.size < mostComparisons && (await git.info(`${commit}^{tree}`));
-    if (!tree) continue;
-    const versions = await Promise.all(paths.map((path) => versionAt(git, tree.oid, path)));
-    const lack = paths.filter((_, index) => versions[index] === absent).join('\0');
-    if (lack && !byLack.has(lack)) byLack.set(lack, tree.oid);
-  }
-  return [...byLack.values()];
+  const lacks = commits.slice(0, Math.ceil(mostLookUps / paths.length)).map(async (commit) => {
+    const tree = paths.length > 0 && (await git.info(`${commit}^{tree}`));
+    if (!tree) return [];
+    const isThere = await Promise.all(paths.map((path) => hasPath(git, commit, path)));
+    return isThere.every(Boolean) ? [] : [[isThere.join(), tree.oid] as const];
+  });
+  // Of the trees that lack the same files, the newest stands.
+  return [...new Map((await Promise.all(lacks)).flat().reverse()).values()].slice(-mostComparisons);
 }

@@ -145,3 +145,9 @@ function isTree(version: Version | undefined): version is Version {
 function asFile(version: Version | undefined): Version {
   return version === undefined || modeOf(version) === modes.tree ? absent : version;
 }
+
+/** Whether a commit has a file, asked of git, which finds a few paths faster than we could read its trees. */
+export async function hasPath(git: Git, commit: string, path: GitPath): Promise<boolean> {
+  if (/^[ -~]+$/.test(path)) return (await git.info(`${commit}:${path}`)) !== undefined;
+  return (await versionAt(git, (await git.read(`${commit}^{tree}`)).oid, path)) !== absent;
+}
