@@ -119,7 +119,7 @@ test('a second pass over the same work cannot resolve a finding', () => {
   project.answer();
   expect(project.try('review-gate review').status).toBe(1);
   expect(project.takePrompts()).toHaveLength(2);
-  project.refuses('git commit -m x a.js');
+  expect(project.refuses('git commit -m x a.js')).toContain('has blocking findings');
 });
 
 test.each([undefined, 'not-shown.js'])('a finding on file %s holds every change in its review', (file) => {

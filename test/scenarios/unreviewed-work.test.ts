@@ -66,6 +66,8 @@ test('what is staged is judged, whatever is on disk', () => {
 
 test('a replace ref does not stand in for the commit', () => {
   const project = new Project();
+  // This clears the commit that the replacement looks like.
+  project.review();
   project.edit('a.js', 'unseen');
   project.run(`git add -A
     git commit-tree -p HEAD -m x $(git write-tree) > ../real
