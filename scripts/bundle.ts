@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { fs, glob } from 'zx';
+import { licencesOf } from './licences.js';
 
 const root = path.join(import.meta.dirname, '..');
 
@@ -17,15 +18,17 @@ const common: BuildOptions = {
 
 export async function bundle(): Promise<void> {
   for (const outdated of await glob('dist/*.cjs*', { cwd: root, absolute: true })) await fs.remove(outdated);
-  await Promise.all([bundlePrograms(), bundleLibrary()]);
+  const [sources] = await Promise.all([bundlePrograms(), bundleLibrary()]);
+  await fs.writeFile(path.join(root, 'dist/licences.txt'), await licencesOf(root, sources));
   await fs.chmod(path.join(root, 'dist/cli.cjs'), 0o755);
 }
 
 /**
  * Each `main.ts` is a program, under the name of its folder. They are CommonJS, which starts faster than
  * ESM. Each `import()` of our own code becomes a bundle too, so that a hook parses nothing that it does not run.
+ * Returns the files that went into them.
  */
-async function bundlePrograms(): Promise<void> {
+async function bundlePrograms(): Promise<string[]> {
   const nameOf = (source: string): string => source.replace(/^src\/|\.ts$/g, '').replaceAll('/', '-');
   const entries = new Map<string, string>();
   for (const main of await glob('src/*/main.ts', { cwd: root })) {
@@ -42,8 +45,9 @@ async function bundlePrograms(): Promise<void> {
       });
     },
   };
+  const sources: string[] = [];
   for (const [name, source] of entries) {
-    await build({
+    const { metafile } = await build({
       ...common,
       entryPoints: { [name]: source },
       format: 'cjs',
@@ -52,8 +56,11 @@ async function bundlePrograms(): Promise<void> {
       supported: { 'dynamic-import': false },
       define: { 'import.meta.dirname': '__dirname' },
       plugins: [split, plainBuiltins],
+      metafile: true,
     });
+    sources.push(...Object.keys(metafile.inputs));
   }
+  return sources;
 }
 
 /** For each file with `import fs from 'node:fs'`, esbuild would copy every property of `fs` at start-up. */
