@@ -92,7 +92,9 @@ export function gitFailure(args: string[], { code, stderr, error }: GitEnd): Gat
 
 /** Whether git failed for want of an object that a partial clone has not downloaded. */
 export function isNotDownloaded(failure: unknown): boolean {
-  return /promisor remote|lazy fetching disabled/.test(String(failure));
+  return /promisor remote|lazy fetching disabled|diff-tree failed: fatal: unable to read/.test(
+    String(failure),
+  );
 }
 
 /** Splits output into its terminated fields, one character per byte. */
