@@ -1,9 +1,9 @@
 import { visit } from 'jsonc-parser';
 import * as v from 'valibot';
 import { type GateError, unavailableError } from '../errors.js';
+import { severities } from '../gate/finding.js';
 import { printable } from '../text/printable.js';
 
-const severities = ['blocker', 'major', 'minor', 'nit'] as const;
 const failedState = /^(error|fail|time|cancel|abort|incomplete)/i;
 const limits = { characters: 1_000_000, depth: 32, findings: 1000 };
 

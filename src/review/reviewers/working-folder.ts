@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { digest } from '../../digest.js';
 import { homeFolder } from './environment.js';
 
 /**
@@ -15,8 +15,8 @@ export async function workingFolder(
   env: NodeJS.ProcessEnv,
 ): Promise<string> {
   const cache = env.XDG_CACHE_HOME || path.join(homeFolder(env), '.cache');
-  const digest = createHash('sha256').update(JSON.stringify(files)).digest('hex').slice(0, 12);
-  const folder = path.resolve(cache, 'review-gate', `${name}-${digest}`);
+  const key = digest(JSON.stringify(files), 12);
+  const folder = path.resolve(cache, 'review-gate', `${name}-${key}`);
   await fs.mkdir(folder, { recursive: true, mode: 0o700 });
   for (const [relative, content] of Object.entries(files)) {
     const file = path.join(folder, relative);
