@@ -17,6 +17,11 @@ export function runMain(work: () => Promise<ExitCode>): void {
   );
 }
 
+/** For work that leaves nothing worth waiting for. Winding down would take another millisecond. */
+export function exitAtOnce(code: ExitCode): never {
+  process.exit(code);
+}
+
 export function writeResult(text: string): void {
   write(1, text);
 }

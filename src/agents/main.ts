@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { exitCodes, usageError } from '../errors.js';
-import { runMain, writeResult } from '../process.js';
+import { exitAtOnce, runMain, writeResult } from '../process.js';
 import { agentNames } from './event.js';
 import { answer } from './hosts/answer.js';
 
@@ -19,5 +19,5 @@ runMain(async () => {
   });
   if (reply) writeResult(`${JSON.stringify(reply)}\n`);
   // Work that missed the deadline would keep the process alive.
-  return process.exit(exitCodes.done);
+  return exitAtOnce(exitCodes.done);
 });

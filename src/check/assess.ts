@@ -6,10 +6,11 @@ import { awaitingFindings } from './carried-findings.js';
 import { judgeCommit } from './commit.js';
 import { requireExactMatch } from './exact-match.js';
 import type { Footing } from './footing.js';
-import { type GateState, type Item, markWithheld, stateOf, unsatisfied } from './item.js';
+import { type GateState, type Item, stateOf, unsatisfied } from './item.js';
 import { pathFilter } from './path-filter.js';
 import type { Session } from './session.js';
 import { type Weighed, weigh } from './weigh.js';
+import { markWithheld } from './withheld.js';
 import { changesIn, type Scope, workIn } from './work.js';
 
 export interface AssessOptions {

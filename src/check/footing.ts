@@ -1,7 +1,7 @@
 import { absent, type GitPath, type Version } from '../gate/change.js';
 import { type Debt, toDebt } from '../gate/debt.js';
 import { policyPath } from '../gate/policy.js';
-import { putCommit, readCommit } from '../git/commits.js';
+import { putCommit, treeOf } from '../git/commits.js';
 import { diffTrees } from '../git/diff.js';
 import type { Git } from '../git/git.js';
 import { automaticMerge, type MergeResult } from '../git/merge.js';
@@ -33,7 +33,7 @@ export async function footingOn(
   standings: Standing[],
 ): Promise<Footing> {
   const { git } = session;
-  const trees = await Promise.all(parents.map(async (oid) => (await readCommit(git, oid)).tree));
+  const trees = await Promise.all(parents.map((oid) => treeOf(git, oid)));
   const [firstTree = git.emptyTree] = trees;
   const [first = { debt: toDebt([]), upstream: [] }] = standings;
   const policyVersion =

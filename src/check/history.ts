@@ -1,7 +1,7 @@
 import type { Change } from '../gate/change.js';
 import { netOf, toDebt } from '../gate/debt.js';
 import { isSatisfied } from '../gate/verdict.js';
-import { boundaryOf, type CommitNode, listCommits, readCommit } from '../git/commits.js';
+import { boundaryOf, type CommitNode, listCommits, treeOf } from '../git/commits.js';
 import { diffCommits } from '../git/diff.js';
 import { changesOn } from './changes.js';
 import { type Footing, footingOn, type Standing } from './footing.js';
@@ -74,8 +74,7 @@ export class History {
     );
     for (const commit of commits) {
       const footing = await this.footingOn(commit.parents);
-      const changes =
-        diffs.get(commit) ?? (await changesOn(git, footing, (await readCommit(git, commit.oid)).tree));
+      const changes = diffs.get(commit) ?? (await changesOn(git, footing, await treeOf(git, commit.oid)));
       this.standings.set(commit.oid, await this.advance(footing, changes));
     }
   }

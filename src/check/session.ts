@@ -52,7 +52,7 @@ export class Session {
     this.cache = new Cache(layout);
     this.records = new Records(layout, path.relative(repo.commonDir, repo.gitDir));
     this.dossier = new Dossier(this.records);
-    this.trust = new Trust(git, layout, options.trusted);
+    this.trust = new Trust(this, options.trusted);
     this.policies = new Policies(git, layout, options.policy);
     this.history = new History(this);
   }
@@ -66,7 +66,7 @@ export function withSession<Result>(
   const layoutOf = (repo: Repository): StateLayout => options.layout ?? stateLayout(repo.commonDir);
   return withGit(
     { cwd, env },
-    (repo) => ({ alternate: layoutOf(repo).objects, network }),
+    { network, withRemoteTips: !options.trusted, alternateOf: (repo) => layoutOf(repo).objects },
     (git) => work(new Session(git, layoutOf(git.repo), { ...options, cwd, env })),
   );
 }

@@ -1,11 +1,11 @@
+import { digest } from '../digest.js';
 import { type CommitNode, listCommits } from '../git/commits.js';
-import type { Git } from '../git/git.js';
 import { readHead } from '../git/head.js';
-import { fields } from '../git/run.js';
 import { isInstalled, readBaseline } from '../state/installation.js';
-import type { StateLayout } from '../state/layout.js';
+import type { Session } from './session.js';
 
 const mostElsewhere = 20_000;
+const noneOutside = 'none-outside';
 
 /** Which commits need no review here: those on a remote, and those from before the first `init`. */
 export class Trust {
@@ -16,8 +16,7 @@ export class Trust {
   private readonly elsewhere = new Map<string, Promise<CommitNode[]>>();
 
   constructor(
-    private readonly git: Git,
-    private readonly layout: StateLayout,
+    private readonly session: Pick<Session, 'git' | 'layout' | 'cache'>,
     fixed?: string[],
   ) {
     this.isFixed = fixed !== undefined;
@@ -38,19 +37,29 @@ export class Trust {
   outside(upstream: readonly string[]): Promise<CommitNode[]> {
     // `verify` judges a range net, so its base may hold commits whose changes nobody was ever shown.
     if (this.isFixed) return Promise.resolve([]);
-    const commits =
-      this.elsewhere.get(upstream.join()) ??
-      this.tips().then((tips) => listCommits(this.git, tips, upstream, [`--max-count=${mostElsewhere}`]));
+    const commits = this.elsewhere.get(upstream.join()) ?? this.listOutside(upstream);
     this.elsewhere.set(upstream.join(), commits);
     return commits;
   }
 
+  private async listOutside(upstream: readonly string[]): Promise<CommitNode[]> {
+    const { git, cache } = this.session;
+    const tips = await this.tips();
+    // Where there is one line of work, the answer is always none, and is not worth a process each time.
+    const state = digest(JSON.stringify([tips, upstream]));
+    if (cache.readText(noneOutside) === state) return [];
+    const commits = await listCommits(git, tips, upstream, [`--max-count=${mostElsewhere}`]);
+    if (commits.length === 0) cache.writeText(noneOutside, state);
+    return commits;
+  }
+
   private async load(): Promise<string[]> {
-    const remotes = fields((await this.git.run(['rev-parse', '--remotes'])).stdout, '\n');
-    const baseline = readBaseline(this.layout);
-    if (baseline || remotes.length > 0 || isInstalled(this.layout)) return [...remotes, ...(baseline ?? [])];
+    const { git, layout } = this.session;
+    const { remoteTips } = git.repo;
+    const baseline = readBaseline(layout);
+    if (baseline || remoteTips.length > 0 || isInstalled(layout)) return [...remoteTips, ...(baseline ?? [])];
     // Before any `init`, and with no remote to measure by, show what `init` would make of it.
-    const head = await readHead(this.git);
+    const head = await readHead(git);
     return head ? [head] : [];
   }
 }

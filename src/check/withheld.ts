@@ -1,24 +1,49 @@
-import { absent, afterOf, beforeOf, type Change, type FileVersion } from '../gate/change.js';
+import { absent, afterOf, beforeOf, type FileVersion } from '../gate/change.js';
 import { hasSecretName, holdsPrivateKey } from '../gate/secrets.js';
 import { textOf } from '../gate/text.js';
 import type { Git } from '../git/git.js';
 import { type Sample, sampleFile } from '../git/worktree.js';
 import { largestShown, sampleBlob, sampleLength } from './content.js';
+import { type Item, needsReviewer } from './item.js';
 
 /** Why no model is shown a file. */
 export type Withheld = 'secret' | 'too-large';
 
 const largestUntracked = 1024 * 1024;
+// Enough to describe any ordinary change. A review looks at every file.
+const mostInspected = 200;
+const atOnce = 16;
 
-export interface Candidate {
-  change: Change;
-  isUntracked: boolean;
+/** Finds the changes that no model may be shown, and hands them to a person. */
+export async function markWithheld(git: Git, items: Item[], { thorough = false } = {}): Promise<void> {
+  const candidates = items
+    .filter(needsReviewer)
+    .filter(({ isUntracked }, index) => thorough || isUntracked || index < mostInspected);
+  for (let start = 0; start < candidates.length; start += atOnce) {
+    const inspections = candidates.slice(start, start + atOnce).map(async (item) => {
+      item.withheld = await reasonToWithhold(git, item, thorough);
+      if (item.withheld) item.verdict = { ...item.verdict, state: 'needs-approval' };
+    });
+    await Promise.all(inspections);
+  }
+}
+
+/**
+ * Reads no more than a refusal needs. It points out the likely secrets, which are new files and those
+ * with such a name. Other edits only decide the next step, and one that a reviewer can take settles that.
+ */
+export async function markWithheldForRefusal(git: Git, items: Item[]): Promise<void> {
+  const [first, ...others] = items.filter(needsReviewer);
+  if (!first) return;
+  const likely = others.filter(({ change }) => change.before === absent || hasSecretName(change.path));
+  await markWithheld(git, [first, ...likely]);
+  if (first.withheld) await markWithheld(git, others);
 }
 
 /** Only a person covers such a change. A diff shows both of its sides, so both count. */
-export async function reasonToWithhold(
+async function reasonToWithhold(
   git: Git,
-  { change, isUntracked }: Candidate,
+  { change, isUntracked }: Item,
   thorough: boolean,
 ): Promise<Withheld | undefined> {
   if (hasSecretName(change.path)) return 'secret';

@@ -5,8 +5,9 @@ import { type Content, type Snapshot, takeSnapshot } from '../fingerprint/snapsh
 import { absent, type Change, modes, toGitPath } from '../gate/change.js';
 import { toDebt } from '../gate/debt.js';
 import { planFolder } from '../gate/exempt.js';
-import { readCommit, resolveCommit } from '../git/commits.js';
+import { readCommit, resolveCommit, treeOf } from '../git/commits.js';
 import { pendingParents, readHead } from '../git/head.js';
+import type { CommitShape } from '../state/clearances.js';
 import { changesOn } from './changes.js';
 import type { Footing } from './footing.js';
 import type { Session } from './session.js';
@@ -32,18 +33,11 @@ export async function workIn(session: Session, scope: Scope): Promise<Work> {
   switch (scope.kind) {
     case 'worktree':
     case 'staged': {
-      const [snapshot] = await Promise.all([takeSnapshot(session.git), session.trust.tips()]);
-      const footing = await session.history.footing(pendingParents(session.repo, snapshot.head));
+      const { snapshot, footing } = await snapshotOnFooting(session);
       return { snapshot, footing, changes: await changesIn(session, footing, snapshot[scope.kind]) };
     }
-    case 'commit': {
-      const { tree, parents } = await readCommit(
-        session.git,
-        await resolveCommit(session.git, scope.revision),
-      );
-      const footing = await session.history.footing(parents);
-      return { footing, changes: await changesOn(session.git, footing, tree) };
-    }
+    case 'commit':
+      return workOf(session, await readCommit(session.git, await resolveCommit(session.git, scope.revision)));
     case 'range': {
       const base = await session.history.footing([await resolveCommit(session.git, scope.base)]);
       const footing = { ...base, debt: toDebt([]) };
@@ -57,10 +51,34 @@ export async function workIn(session: Session, scope: Scope): Promise<Work> {
   }
 }
 
-/** The footing of a commit made now. */
+/** The work in one commit. Unless it is a merge, git compares the trees while the footing is worked out. */
+export async function workOf({ git, history }: Session, { tree, parents }: CommitShape): Promise<Work> {
+  const plainStart = parents.length < 2 && { tree: await treeOf(git, parents[0]), conflicted: [] };
+  const [plainChanges, footing] = await Promise.all([
+    plainStart && changesOn(git, plainStart, tree),
+    history.footing(parents),
+  ]);
+  return { footing, changes: plainChanges || (await changesOn(git, footing, tree)) };
+}
+
+/** The parents of a commit made now. */
+export async function currentParents({ git, repo }: Session): Promise<string[]> {
+  return pendingParents(repo, await readHead(git));
+}
+
 export async function currentFooting(session: Session): Promise<Footing> {
-  const [head] = await Promise.all([readHead(session.git), session.trust.tips()]);
-  return session.history.footing(pendingParents(session.repo, head));
+  return session.history.footing(await currentParents(session));
+}
+
+/** The footing is worked out while `git status` runs, and again only if HEAD has moved meanwhile. */
+async function snapshotOnFooting(session: Session): Promise<{ snapshot: Snapshot; footing: Footing }> {
+  const [snapshot, early] = await Promise.all([
+    takeSnapshot(session.git),
+    currentFooting(session).catch(() => undefined),
+  ]);
+  const parents = pendingParents(session.repo, snapshot.head);
+  const isCurrent = early?.parents.join() === parents.join();
+  return { snapshot, footing: isCurrent ? early : await session.history.footing(parents) };
 }
 
 /** A snapshot knows its changes against HEAD. Those of a merge start elsewhere. */

@@ -1,12 +1,12 @@
 import type { ExitCode } from '../errors.js';
-import { runMain } from '../process.js';
+import { exitAtOnce, runMain } from '../process.js';
 
 const typed = process.argv.slice(2);
 const [first = '--'] = typed;
 const isOptionOfStatus = first.startsWith('-') && !['-h', '--help', '-V', '--version'].includes(first);
 const args = isOptionOfStatus ? ['status', ...typed] : typed;
 
-runMain(() => runPlainForm() ?? import('./all-commands.js').then(({ run }) => run(args)));
+runMain(() => runPlainForm()?.then(exitAtOnce) ?? import('./all-commands.js').then(({ run }) => run(args)));
 
 /** The lines that run all day go straight to a small bundle of their own, past the parser and all other commands. */
 function runPlainForm(): Promise<ExitCode> | undefined {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { styleText } from 'node:util';
 import { type ExitCode, exitCodes, toGateError } from '../errors.js';
-import type { Paint } from '../messages/lists.js';
+import { type Paint, plain } from '../messages/lists.js';
 import { describeStatus } from '../messages/status.js';
 import type { StatusReport } from '../messages/status-report.js';
 import { writeError, writeResult } from '../process.js';
@@ -9,8 +9,7 @@ import { printable } from '../text/printable.js';
 import type { JsonFlag } from './options.js';
 
 /** Colours for a terminal that wants them. Asking the descriptor first spares a pipe the set-up of `process.stdout`. */
-export const paint: Paint = (colour, text) =>
-  fs.fstatSync(1).isCharacterDevice() ? styleText(colour, text) : text;
+export const paint: Paint = fs.fstatSync(1).isCharacterDevice() ? styleText : plain;
 
 export function printJson(value: unknown): void {
   // JSON leaves these control and direction characters as they are, and a terminal would act on them.

@@ -9,7 +9,8 @@ import {
   pathText,
   type Version,
 } from '../gate/change.js';
-import { readCommit } from '../git/commits.js';
+import { policyPath } from '../gate/policy.js';
+import { treeOf } from '../git/commits.js';
 import type { Git } from '../git/git.js';
 import { readHead } from '../git/head.js';
 import { runGit } from '../git/run.js';
@@ -17,8 +18,8 @@ import { sweepScratch } from '../git/scratch.js';
 import { editTree } from '../git/trees.js';
 import { fingerprintOf, type TakenFingerprint } from './fingerprint.js';
 import { hashFiles } from './hash-files.js';
-import { parseStatus, type Status, statusCommand } from './status.js';
-import { copyIndex, throwawaySettings } from './throwaway-index.js';
+import { parseStatus, type Status, statusCommand, type TrackedFile } from './status.js';
+import { throwawaySettings } from './throwaway-index.js';
 
 /** A tree, and how it differs from HEAD's. */
 export interface Content {
@@ -41,13 +42,17 @@ export interface Snapshot {
   unstaged: ReadonlyMap<GitPath, Version>;
 }
 
+const buildingTrees = 'building the trees';
+
 /** Looks at HEAD, the index and the worktree once. It throws if any step fails, and names the step. */
 export async function takeSnapshot(git: Git): Promise<Snapshot> {
   if (!git.repo.hasWorktree) throw usageError('This command needs a worktree.', 'Run it inside a checkout.');
-  const index = await step('copying the index', async () => copyIndex(git));
-  const status = await step('reading the index and the worktree', () => readStatus(git, index));
-  const [base, { unstaged, onDisk }] = await Promise.all([
-    step('reading HEAD', () => headTree(git, status.head)),
+  const [status] = await Promise.all([
+    step('reading the index and the worktree', () => readStatus(git)),
+    useTheWait(git),
+  ]);
+  const [{ base, listed }, { unstaged, onDisk }] = await Promise.all([
+    buildIndexTree(git, status),
     step(
       'hashing the changed files',
       () => readDisk(git, status),
@@ -55,22 +60,19 @@ export async function takeSnapshot(git: Git): Promise<Snapshot> {
     ),
   ]);
 
-  const stagedEdits = status.tracked.map(
-    ({ path, index, stages }) => [path, stages ? (onDisk.get(path) ?? absent) : index] as const,
-  );
-  const trackedEdits = status.tracked.map(
-    ({ path, index, onDisk: state }) =>
-      [path, state === 'same' ? index : (onDisk.get(path) ?? absent)] as const,
-  );
-  const [staged, tracked, worktree] = await step('building the trees', () => {
-    const tracked = editTree(git, base, trackedEdits);
-    const worktree =
-      status.untracked.length > 0 ? editTree(git, base, new Map([...trackedEdits, ...onDisk])) : tracked;
-    return Promise.all([editTree(git, base, stagedEdits), tracked, worktree]);
+  const fromDisk = (files: TrackedFile[]): [GitPath, Version][] =>
+    files.map(({ path }) => [path, onDisk.get(path) ?? absent]);
+  const conflicts = status.tracked.filter(({ stages }) => stages);
+  const edited = status.tracked.filter(({ onDisk: state }) => state !== 'same');
+  const [staged, tracked, worktree] = await step(buildingTrees, () => {
+    const indexWith = async (edits: [GitPath, Version][]): Promise<Content> =>
+      edits.length === 0 ? listed : editTree(git, base, new Map([...indexEdits(status), ...edits]));
+    const tracked = indexWith(fromDisk(edited));
+    const worktree = status.untracked.length > 0 ? indexWith([...fromDisk(edited), ...onDisk]) : tracked;
+    return Promise.all([indexWith(fromDisk(conflicts)), tracked, worktree]);
   });
-  const hasConflicts = status.tracked.some(({ stages }) => stages);
   const fingerprint = fingerprintOf({
-    index: hasConflicts ? digestStages(base, status) : staged.tree,
+    index: conflicts.length > 0 ? digestStages(base, status) : staged.tree,
     worktree: worktree.tree,
     diff: digest(JSON.stringify(tracked.changes.map(({ path, before, after }) => [path, before, after]))),
   });
@@ -96,26 +98,36 @@ async function step<Result>(name: string, work: () => Promise<Result>, advice?: 
   }
 }
 
-async function readStatus(git: Git, index: string): Promise<Status> {
-  const running = git.run(statusCommand, { index, config: throwawaySettings(git) });
-  // We would only be waiting.
-  git.warmUp();
-  sweepScratch();
+async function readStatus(git: Git): Promise<Status> {
+  // With optional locks off, git only reads the index, so it needs no copy.
+  const running = git.run(statusCommand, { index: git.repo.indexFile, config: throwawaySettings(git) });
   const { stdout } = await running.catch((error: unknown) => {
     const { message, remedy } = toGateError(error);
     const rebuild = 'If the index is damaged, move it away and rebuild it with: git reset';
-    throw unavailableError(
-      message.replaceAll(index, git.repo.indexFile),
-      remedy ?? (/index/.test(message) ? rebuild : undefined),
-    );
+    throw unavailableError(message, remedy ?? (/index/.test(message) ? rebuild : undefined));
   });
   return parseStatus(stdout);
 }
 
-async function headTree(git: Git, head: string | undefined): Promise<string> {
+/** Work that costs nothing while `git status` runs. What fails here fails again in a step of its own. */
+async function useTheWait(git: Git): Promise<void> {
+  git.warmUp();
+  sweepScratch();
+  try {
+    const head = await git.info('HEAD');
+    await editTree(git, await treeOf(git, head?.oid), [[policyPath, absent]]);
+  } catch {}
+}
+
+/** It needs nothing from the disk, so it reads the folders on the way while git hashes the files. */
+async function buildIndexTree(git: Git, status: Status): Promise<{ base: string; listed: Content }> {
   // `git status` calls a broken HEAD unborn too.
-  const commit = head ?? (await readHead(git));
-  return commit ? (await readCommit(git, commit)).tree : git.emptyTree;
+  const base = await step('reading HEAD', async () => treeOf(git, status.head ?? (await readHead(git))));
+  return { base, listed: await step(buildingTrees, () => editTree(git, base, indexEdits(status))) };
+}
+
+function indexEdits({ tracked }: Status): [GitPath, Version][] {
+  return tracked.map(({ path, index }) => [path, index]);
 }
 
 async function readDisk(

@@ -10,7 +10,7 @@ export async function fingerprint({
   env = process.env,
 }: Place = {}): Promise<Fingerprint> {
   try {
-    return (await withGit({ cwd, env }, () => ({}), takeSnapshot)).fingerprint;
+    return (await withGit({ cwd, env }, {}, takeSnapshot)).fingerprint;
   } catch (error) {
     const { kind, message, remedy } = toGateError(error);
     if (kind === 'usage') throw error;

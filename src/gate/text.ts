@@ -11,7 +11,7 @@ export function textOf(path: GitPath, content: Buffer): string | undefined {
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[content.toString('hex', 0, 2)];
   if (encoding) return new TextDecoder(encoding).decode(content);
   const isBinary =
-    isNoise(content.subarray(0, headLength)) && isNoise(content) && !sourceName.test(pathText(path));
+    !sourceName.test(pathText(path)) && isNoise(content.subarray(0, headLength)) && isNoise(content);
   return isBinary ? undefined : content.toString();
 }
 

@@ -27,6 +27,7 @@ export class CatFile {
   private chunks: Buffer[] = [];
   /** How many more bytes the answer that has begun needs. */
   private missing = 0;
+  private isClosed = false;
 
   constructor(private readonly place: GitPlace) {}
 
@@ -44,6 +45,7 @@ export class CatFile {
   }
 
   close(): void {
+    this.isClosed = true;
     // It ends with its input, and there is nothing to wait for.
     for (const stream of this.child?.stdio ?? []) stream?.destroy();
     this.child?.unref();
@@ -57,7 +59,8 @@ export class CatFile {
   }
 
   private flush(): void {
-    if (this.unsent !== '') this.start().stdin?.write(this.unsent);
+    // Work that outlives a failure must not start a reader that nothing would end.
+    if (this.unsent !== '' && !this.isClosed) this.start().stdin?.write(this.unsent);
     this.unsent = '';
   }
 

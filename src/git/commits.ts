@@ -1,5 +1,6 @@
 import { unavailableError, usageError } from '../errors.js';
-import type { Git } from './git.js';
+import type { GitObject } from './cat-file.js';
+import { type Git, oncePerObject } from './git.js';
 import { fields, terminated } from './run.js';
 
 export interface CommitNode {
@@ -14,11 +15,17 @@ export interface Commit extends CommitNode {
   authorDate: string;
 }
 
-export async function readCommit(git: Git, name: string): Promise<Commit> {
-  const { oid, content } = await git.read(name);
+export const readCommit = oncePerObject(parseCommit);
+
+/** A commit's tree. Before the first commit, that is the empty one. */
+export async function treeOf(git: Git, oid: string | undefined): Promise<string> {
+  return oid === undefined ? git.emptyTree : (await readCommit(git, oid)).tree;
+}
+
+function parseCommit({ oid, content }: GitObject): Commit {
   const text = content.toString();
   const [, tree, parents = ''] = /^tree (\w+)\n((?:parent \w+\n)*)/.exec(text) ?? [];
-  if (!tree) throw unavailableError(`${name} is not a commit.`);
+  if (!tree) throw unavailableError(`${oid} is not a commit.`);
   const subject = /\n\n\s*(.*)/.exec(text)?.[1] ?? '';
   const authorDate = /^author .*> (.*)$/m.exec(text)?.[1] ?? '';
   return { oid, tree, authorDate, parents: parents.match(/[0-9a-f]{40,}/g) ?? [], subject };

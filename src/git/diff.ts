@@ -85,8 +85,9 @@ async function diffTree(
   input: Buffer | undefined,
   options: DiffOptions,
 ): Promise<Buffer> {
+  const call = { input, index: git.noIndex };
   const run = async (detection: string): Promise<Buffer> =>
-    (await git.runOnObjects([...rawDiff, detection, ...args, '--', ...pathspecs(options.paths)], { input }))
+    (await git.runOnObjects([...rawDiff, detection, ...args, '--', ...pathspecs(options.paths)], call))
       .stdout;
   if (!options.renames) return run('--no-renames');
   return run('--find-renames').catch((error: unknown) => {

@@ -4,7 +4,7 @@ import { unavailableError } from '../errors.js';
 import { CatFile, type GitObject } from './cat-file.js';
 import { looseBytes, looseFile, makeObject } from './loose-object.js';
 import type { Repository } from './repository.js';
-import { type GitCall, type GitPlace, type GitResult, runGit } from './run.js';
+import { type GitCall, type GitPlace, type GitResult, offline, runGit } from './run.js';
 import type { Scratch } from './scratch.js';
 
 export interface GitOptions {
@@ -13,6 +13,11 @@ export interface GitOptions {
   alternate?: string;
   /** Lets a partial clone download what it lacks. No hook does. */
   network?: boolean;
+}
+
+interface CallOnIndex extends GitCall {
+  /** The index file to work on. */
+  index?: string;
 }
 
 // Settings that would change what a plumbing command prints or matches.
@@ -26,7 +31,6 @@ const ignoredVariables = [
 /** A view of a repository that leaves no trace: whatever git writes goes to a scratch folder. */
 export class Git {
   readonly place: GitPlace;
-  private readonly objectDir: string;
   private readonly catFile: CatFile;
   private readonly made = new Map<string, GitObject>();
   private unwritten: GitObject[] = [];
@@ -36,8 +40,6 @@ export class Git {
     readonly scratch: Scratch,
     options: GitOptions,
   ) {
-    this.objectDir = path.join(scratch.path, 'objects');
-    fs.mkdirSync(this.objectDir);
     this.place = { cwd: repo.top, env: this.isolate(options) };
     this.catFile = new CatFile(this.place);
   }
@@ -46,15 +48,20 @@ export class Git {
     return this.put('tree', Buffer.alloc(0));
   }
 
-  run(args: string[], call: GitCall & { index?: string } = {}): Promise<GitResult> {
+  /** Names an index that is empty, for a command that would read the whole of the real one to no end. */
+  get noIndex(): string {
+    return path.join(this.scratch.path, 'no-index');
+  }
+
+  run(args: string[], call: CallOnIndex = {}): Promise<GitResult> {
     const { cwd, env } = this.place;
     return runGit(args, { cwd, env: call.index ? { ...env, GIT_INDEX_FILE: call.index } : env }, call);
   }
 
   /** Runs a command that may name objects from `put`. */
-  runOnObjects(args: string[], call: GitCall = {}): Promise<GitResult> {
+  runOnObjects(args: string[], call: CallOnIndex = {}): Promise<GitResult> {
     for (const object of this.unwritten.splice(0)) {
-      const file = looseFile(this.objectDir, object.oid);
+      const file = looseFile(this.scratch.path, object.oid);
       fs.mkdirSync(path.dirname(file), { recursive: true });
       if (!fs.existsSync(file)) fs.writeFileSync(file, looseBytes(object));
     }
@@ -105,8 +112,8 @@ export class Git {
       // Relative values counted from where we were started, and git now runs at the top.
       ...(env.GIT_DIR && { GIT_DIR: this.repo.gitDir }),
       ...(env.GIT_WORK_TREE && { GIT_WORK_TREE: this.repo.top }),
-      ...(!network && { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' }),
-      GIT_OBJECT_DIRECTORY: this.objectDir,
+      ...(!network && offline),
+      GIT_OBJECT_DIRECTORY: this.scratch.path,
       GIT_ALTERNATE_OBJECT_DIRECTORIES: [...alternates, env.GIT_ALTERNATE_OBJECT_DIRECTORIES]
         .filter(Boolean)
         .join(path.delimiter),
@@ -119,4 +126,17 @@ export class Git {
       LC_ALL: 'C',
     };
   }
+}
+
+/** A reader that fetches and parses each object once per `Git`. It takes ids, as other names can move. */
+export function oncePerObject<Parsed>(
+  parse: (object: GitObject) => Parsed,
+): (git: Git, oid: string) => Promise<Parsed> {
+  const known = new WeakMap<Git, Map<string, Promise<Parsed>>>();
+  return (git, oid) => {
+    const objects = known.get(git) ?? new Map<string, Promise<Parsed>>();
+    const parsed = objects.get(oid) ?? git.read(oid).then(parse);
+    known.set(git, objects.set(oid, parsed));
+    return parsed;
+  };
 }

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import path from 'node:path';
-import { deflateSync } from 'node:zlib';
 import type { GitObject } from './cat-file.js';
 import type { Repository } from './repository.js';
 
@@ -14,6 +13,8 @@ export function looseFile(objectDir: string, oid: string): string {
 }
 
 export function looseBytes({ type, content }: GitObject): Buffer {
+  // Most runs store nothing, and need not load it.
+  const { deflateSync } = process.getBuiltinModule('node:zlib');
   return deflateSync(Buffer.concat([header(type, content), content]), { level: 1 });
 }
 

@@ -4,18 +4,26 @@ import type { GitPlace } from './run.js';
 import { makeScratch } from './scratch.js';
 import { supportedGitVersion } from './version.js';
 
+interface OpenOptions extends Pick<GitOptions, 'network'> {
+  withRemoteTips?: boolean;
+  alternateOf?: (repo: Repository) => GitOptions['alternate'];
+}
+
 /** Opens the repository at a place for the length of some work, and clears up after it. */
 export async function withGit<Result>(
   place: GitPlace,
-  optionsFor: (repo: Repository) => Omit<GitOptions, 'env'>,
+  { withRemoteTips, network, alternateOf }: OpenOptions,
   work: (git: Git) => Promise<Result>,
 ): Promise<Result> {
   // Side by side. If both fail, the repository's error is the one to tell.
-  const [found, scratch] = await Promise.allSettled([findRepository(place), makeScratch()]);
+  const [found, scratch] = await Promise.allSettled([
+    findRepository(place, { withRemoteTips }),
+    makeScratch(),
+  ]);
   let git: Git | undefined;
   try {
     const repo = settled(found);
-    git = new Git(repo, settled(scratch), { env: place.env, ...optionsFor(repo) });
+    git = new Git(repo, settled(scratch), { env: place.env, network, alternate: alternateOf?.(repo) });
     return await work(git);
   } catch (error) {
     // Asking for the version costs a process, so it waits until something has gone wrong.

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { usageError } from '../errors.js';
-import { type GitPlace, gitFailure, runGit } from './run.js';
+import { type GitPlace, gitFailure, offline, runGit } from './run.js';
 
 /** Where a repository keeps things. All paths are absolute. */
 export interface Repository {
@@ -15,23 +15,30 @@ export interface Repository {
   /** The effective index: `GIT_INDEX_FILE` if that is set. */
   indexFile: string;
   hash: 'sha1' | 'sha256';
+  /** The commits of the remote-tracking branches, if they were asked for. */
+  remoteTips: string[];
 }
 
-const question = [
-  'rev-parse',
-  '--path-format=absolute',
-  '--git-dir',
-  '--git-common-dir',
-  ...['--git-path', 'objects'],
-  '--show-object-format',
-  // Last, because git stops here in a bare repository.
-  '--show-toplevel',
-];
-
-export async function findRepository({ cwd, env }: GitPlace): Promise<Repository> {
+/** `withRemoteTips` spares a verdict a second process. */
+export async function findRepository(
+  { cwd, env }: GitPlace,
+  { withRemoteTips = false } = {},
+): Promise<Repository> {
   if (!fs.existsSync(cwd)) throw usageError(`There is no folder ${cwd}.`);
-  const answer = await runGit(question, { cwd, env: { ...env, LC_ALL: 'C' } }, { allow: [128] });
-  const [gitDir, commonDir, objectDir, hash, top] = answer.stdout.toString().split('\n');
+  const question = [
+    'rev-parse',
+    '--path-format=absolute',
+    '--git-dir',
+    '--git-common-dir',
+    ...['--git-path', 'objects'],
+    '--show-object-format',
+    ...(withRemoteTips ? ['--remotes'] : []),
+    // Last, because git stops here in a bare repository.
+    '--show-toplevel',
+  ];
+  const answer = await runGit(question, { cwd, env: { ...env, ...offline, LC_ALL: 'C' } }, { allow: [128] });
+  const [gitDir, commonDir, objectDir, hash, ...rest] = answer.stdout.toString().split('\n').slice(0, -1);
+  const top = answer.code === 0 ? rest.pop() : undefined;
   if (answer.stderr.includes('not a git repository')) {
     throw usageError(
       `${cwd} is not in a git repository.`,
@@ -44,5 +51,14 @@ export async function findRepository({ cwd, env }: GitPlace): Promise<Repository
   }
   const root = top || gitDir;
   const indexFile = env.GIT_INDEX_FILE ? path.resolve(root, env.GIT_INDEX_FILE) : path.join(gitDir, 'index');
-  return { top: root, hasWorktree: Boolean(top), gitDir, commonDir, objectDir, indexFile, hash };
+  return {
+    top: root,
+    hasWorktree: Boolean(top),
+    gitDir,
+    commonDir,
+    objectDir,
+    indexFile,
+    hash,
+    remoteTips: rest,
+  };
 }

@@ -23,6 +23,9 @@ export interface GitResult {
   stderr: string;
 }
 
+/** The variables that keep a partial clone from downloading what it lacks. */
+export const offline = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' };
+
 /** Runs git and returns its output untouched. Any exit that the caller did not allow is a failure. */
 export function runGit(args: string[], place: GitPlace, call: GitCall = {}): Promise<GitResult> {
   return new Promise((resolve, reject) => {

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { errorCode, unavailableError } from '../errors.js';
+import { uniqueName } from '../text/words.js';
 
 const prefix = 'review-gate-scratch';
 const abandonedAfter = 24 * 60 * 60 * 1000;
@@ -11,13 +12,14 @@ export interface Scratch {
   remove: () => void;
 }
 
-/** A private folder for the throwaway index and objects. tmp puts our process id in its name. */
+/** A private folder for the throwaway index and objects. */
 export async function makeScratch(): Promise<Scratch> {
   try {
     // Not at the top, because merely loading it throws if the temp folder is missing.
     const { dirSync, setGracefulCleanup } = await import('tmp-promise');
     setGracefulCleanup();
-    const { name, removeCallback } = dirSync({ prefix: ownPrefix(), unsafeCleanup: true });
+    // tmp's own names would seed OpenSSL, for a millisecond. It fails rather than take a folder that exists.
+    const { name, removeCallback } = dirSync({ name: `${ownPrefix()}-${uniqueName()}`, unsafeCleanup: true });
     return { path: name, remove: () => removeIfPossible(removeCallback) };
   } catch (error) {
     throw unavailableError(

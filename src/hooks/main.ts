@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { usageError } from '../errors.js';
-import { runMain } from '../process.js';
+import { exitAtOnce, runMain } from '../process.js';
 import { newCommit } from './new-commit.js';
 import { preCommit } from './pre-commit.js';
 import { prePush } from './pre-push.js';
@@ -17,5 +17,5 @@ runMain(() =>
       return prePush(session, { remote: argument, url, input: fs.readFileSync(0, 'utf8') });
     }
     throw usageError(`There is no hook named "${name}".`);
-  }),
+  }).then(exitAtOnce),
 );

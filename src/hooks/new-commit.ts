@@ -1,8 +1,9 @@
-import { changesOn } from '../check/changes.js';
 import { noteCheckpoints } from '../check/clear.js';
 import { judgeCommit, requireSoundConfig } from '../check/commit.js';
-import { markWithheld, unsatisfied } from '../check/item.js';
+import { unsatisfied } from '../check/item.js';
 import type { Session } from '../check/session.js';
+import { markWithheldForRefusal } from '../check/withheld.js';
+import { workOf } from '../check/work.js';
 import { isCheckpoint } from '../gate/policy.js';
 import { readCommit } from '../git/commits.js';
 import { describeRefusal } from '../messages/refusal.js';
@@ -13,18 +14,17 @@ import { type HookOutcome, pass, refuse } from './outcome.js';
 /** Judges a commit that was made just now and is about to become the checked-out branch. */
 export async function newCommit(session: Session, oid: string): Promise<HookOutcome> {
   const { git } = session;
-  const [commit] = await Promise.all([readCommit(git, oid), session.trust.tips()]);
+  const commit = await readCommit(git, oid);
   const { tree, parents, subject } = commit;
-  const footing = await session.history.footing(parents);
+  const { footing, changes } = await workOf(session, commit);
   const { config } = footing.policy;
-  const changes = await changesOn(git, footing, tree);
   await requireSoundConfig(session, footing, changes);
   await noteCheckpoints(session, footing);
   if (isCheckpoint(config.checkpoints, subject)) return pass;
 
   const items = await judgeCommit(session, footing, changes);
   if (unsatisfied(items).length === 0) return pass;
-  await markWithheld(git, items);
+  await markWithheldForRefusal(git, items);
   const wasRewritten = changedSincePreCommit(session.cache, { tree, parents }, session.env);
   const notes = wasRewritten ? [rewrittenByHook] : await rewrittenNote(session, footing, items);
   if (config.mode === 'block') notes.push(await resumeNote(session, commit));

@@ -1,11 +1,11 @@
-import { changesOn } from '../check/changes.js';
 import { noteCheckpoints } from '../check/clear.js';
 import { judgeCommit, requireSoundConfig } from '../check/commit.js';
 import { requireExactMatch } from '../check/exact-match.js';
 import type { Footing } from '../check/footing.js';
-import { type Item, markWithheld, unsatisfied } from '../check/item.js';
+import { type Item, unsatisfied } from '../check/item.js';
 import type { Session } from '../check/session.js';
-import { currentFooting } from '../check/work.js';
+import { markWithheldForRefusal } from '../check/withheld.js';
+import { currentParents, workOf } from '../check/work.js';
 import { takeSnapshot } from '../fingerprint/snapshot.js';
 import { writeIndexTree } from '../fingerprint/throwaway-index.js';
 import { describeRefusal } from '../messages/refusal.js';
@@ -19,10 +19,10 @@ import { type HookOutcome, pass, refuse } from './outcome.js';
 /** The friendly refusal, before a message is typed. `knownTree` is the index's, if the launcher has it. */
 export async function preCommit(session: Session, knownTree?: string): Promise<HookOutcome> {
   const { git, cache } = session;
-  const [footing, tree] = await Promise.all([currentFooting(session), knownTree ?? writeIndexTree(git)]);
+  const [parents, tree] = await Promise.all([currentParents(session), knownTree ?? writeIndexTree(git)]);
+  const commit = { tree, parents };
+  const { footing, changes } = await workOf(session, commit);
   const { config } = footing.policy;
-  const commit = { tree, parents: footing.parents };
-  const changes = await changesOn(git, footing, tree);
   await requireSoundConfig(session, footing, changes);
   if (config.checkpoints === 'all') {
     leaveClearance(cache, commit);
@@ -51,12 +51,14 @@ async function refuseOrHandOn(
 ): Promise<HookOutcome> {
   const { config } = footing.policy;
   const commit = { tree, parents: footing.parents };
-  await markWithheld(session.git, items);
+  const [mayBeAmend] = await Promise.all([
+    clearAmend(session, footing, tree, items),
+    markWithheldForRefusal(session.git, items),
+  ]);
   const fit = await scopeForIndex(session, commit, items, config);
   const describe = (...more: string[]): string =>
     describeRefusal(session, { action: 'commit', items, config, ...fit, notes: [...notes, ...more] });
 
-  const mayBeAmend = await clearAmend(session, footing, tree, items);
   const mayPassLater = (mayBeAmend || config.checkpoints === 'wip') && !isOnlyInexact(items);
   if (mayPassLater && (await liveWiring(session, 'reference-transaction'))) {
     await noteCheckpoints(session, footing);

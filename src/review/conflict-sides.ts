@@ -5,7 +5,7 @@ import type { Version } from '../gate/change.js';
 import type { ReviewedChange } from '../gate/record.js';
 import { isAllReviewed } from '../gate/route.js';
 import { isSatisfied } from '../gate/verdict.js';
-import { readCommit } from '../git/commits.js';
+import { treeOf } from '../git/commits.js';
 import { versionAt } from '../git/trees.js';
 
 /**
@@ -22,7 +22,7 @@ export async function withConflictSides(
   if (parents.length !== 2 || !changes.some(({ path }) => conflicted.includes(path))) return changes;
   const base = (await git.run(['merge-base', ...parents], { allow: [1] })).stdout.toString().trim();
   if (!base) return changes;
-  const trees = await Promise.all([base, ...parents].map(async (oid) => (await readCommit(git, oid)).tree));
+  const trees = await Promise.all([base, ...parents].map((oid) => treeOf(git, oid)));
 
   const widened: ReviewedChange[] = [];
   for (const change of changes) {

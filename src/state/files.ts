@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode, type GateError, unavailableError } from '../errors.js';
+import { uniqueName } from '../text/words.js';
 
 /** The version of every JSON file in the state folder. */
 const stateFormat = 1;
@@ -13,7 +14,7 @@ export function publish(
   content: string | Buffer,
   { durable = false, mode = 0o666 } = {},
 ): void {
-  const draft = `${file}.${process.pid}-${Math.random().toString(36).slice(2)}${draftSuffix}`;
+  const draft = `${file}.${uniqueName()}${draftSuffix}`;
   writing(file, () => {
     try {
       fs.writeFileSync(draft, content, { flush: durable, mode });

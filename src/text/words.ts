@@ -10,3 +10,8 @@ export function shellWord(word: string): string {
 export function indent(text: string, spaces = 2): string {
   return text.replace(/^(?=.)/gm, ' '.repeat(spaces));
 }
+
+/** This process's id and a random word, for a file that no other writer picks. */
+export function uniqueName(): string {
+  return `${process.pid}-${Math.random().toString(36).slice(2)}`;
+}

@@ -77,7 +77,7 @@ test('an edit of the same size in the same second as the index is seen', async (
 test.each([
   ['reading the index and the worktree', 'echo junk > .git/index', 'rebuild it with: git reset'],
   ['reading the index and the worktree', 'git config status.showUntrackedFiles junk', undefined],
-  ['copying the index', 'rm .git/index; mkdir .git/index', undefined],
+  ['reading the index and the worktree', 'rm .git/index; mkdir .git/index', 'move it away'],
   [
     'building the trees',
     'echo x >> src/c.js; git status; rm .git/objects/$(git rev-parse HEAD:src | sed "s/^../&\\//")',

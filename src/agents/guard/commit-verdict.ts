@@ -2,8 +2,9 @@ import { changesOn } from '../../check/changes.js';
 import { judgeCommit, requireSoundConfig } from '../../check/commit.js';
 import { requireExactMatch } from '../../check/exact-match.js';
 import type { Footing } from '../../check/footing.js';
-import { type Item, markWithheld, unsatisfied } from '../../check/item.js';
+import { type Item, unsatisfied } from '../../check/item.js';
 import type { Session } from '../../check/session.js';
+import { markWithheldForRefusal } from '../../check/withheld.js';
 import { changesIn, currentFooting } from '../../check/work.js';
 import { fingerprintOf } from '../../fingerprint/fingerprint.js';
 import { type Content, type Snapshot, takeSnapshot } from '../../fingerprint/snapshot.js';
@@ -61,7 +62,7 @@ export async function judgePlannedCommit(
   const mayBeCheckpoint = config.checkpoints === 'wip' && (!isKnown(subject) || !snapshot.branch);
   const mayAmend = plan.isAmend && !(snapshot.branch && (await liveWiring(session, 'reference-transaction')));
   if ((mayBeCheckpoint || mayAmend) && (await hooksRun())) return pass;
-  await markWithheld(session.git, items);
+  await markWithheldForRefusal(session.git, items);
   const fit = await fittingScope(session, plan, { footing, tree: content.tree, items });
   return refuse(config, describeRefusal(session, { action: 'commit', items, config, ...fit }));
 }
@@ -82,7 +83,7 @@ async function clearOnHead(session: Session, content: Content): Promise<void> {
 
 async function previewOf(session: Session, { content: source }: CommitPlan): Promise<Preview | undefined> {
   if (!source || !session.repo.hasWorktree) return undefined;
-  const [snapshot] = await Promise.all([takeSnapshot(session.git), session.trust.tips()]);
+  const snapshot = await takeSnapshot(session.git);
   const content = Array.isArray(source) ? await contentOfPaths(session, snapshot, source) : snapshot[source];
   return content && { snapshot, content };
 }

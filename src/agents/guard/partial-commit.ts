@@ -1,6 +1,6 @@
 import type { Session } from '../../check/session.js';
 import type { Content, Snapshot } from '../../fingerprint/snapshot.js';
-import { readCommit } from '../../git/commits.js';
+import { treeOf } from '../../git/commits.js';
 import { fields, runGit } from '../../git/run.js';
 import { editTree } from '../../git/trees.js';
 
@@ -13,7 +13,7 @@ export async function contentOfPaths(
   const { git } = session;
   const named = pathspecs.length > 0 ? await filesNamed(session, head, pathspecs) : new Set();
   if (!named) return undefined;
-  const base = head ? (await readCommit(git, head)).tree : git.emptyTree;
+  const base = await treeOf(git, head);
   const edits = worktree.changes.filter(({ path }) => named.has(path));
   return editTree(
     git,

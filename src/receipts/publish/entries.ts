@@ -4,7 +4,7 @@ import type { Session } from '../../check/session.js';
 import { type Weighed, weigh } from '../../check/weigh.js';
 import { absent, type Change, type FileVersion } from '../../gate/change.js';
 import { netOf } from '../../gate/debt.js';
-import { type CommitNode, listCommits, readCommit } from '../../git/commits.js';
+import { type CommitNode, listCommits, treeOf } from '../../git/commits.js';
 import { diffCommits } from '../../git/diff.js';
 import { versionAt } from '../../git/trees.js';
 import type { Entry } from '../format/receipt.js';
@@ -31,8 +31,7 @@ export async function entriesFor(session: Session, { commits, held }: Pushed): P
   const entries: Entry[] = [];
   for (const commit of commits) {
     const footing = await history.footing(commit.parents);
-    const own =
-      diffs.get(commit) ?? (await changesOn(git, footing, (await readCommit(git, commit.oid)).tree));
+    const own = diffs.get(commit) ?? (await changesOn(git, footing, await treeOf(git, commit.oid)));
     const nets = own
       .filter(({ path }) => footing.debt.has(path))
       .map((change) => netOf(change, footing.debt));
