@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type BuildOptions, build, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type OnResolveResult, type Plugin } from 'esbuild';
 import { fs, glob } from 'zx';
 import { licencesOf } from './licences.js';
 
@@ -16,6 +16,9 @@ const common: BuildOptions = {
   logLevel: 'warning',
 };
 
+// Each takes 7 ms to load, which most commands can do without.
+const heavyLibraries = /^(execa|@clack\/prompts)$/;
+
 export async function bundle(): Promise<void> {
   for (const outdated of await glob('dist/*.cjs*', { cwd: root, absolute: true })) await fs.remove(outdated);
   const [sources] = await Promise.all([bundlePrograms(), bundleLibrary()]);
@@ -25,24 +28,30 @@ export async function bundle(): Promise<void> {
 
 /**
  * Each `main.ts` is a program, under the name of its folder. They are CommonJS, which starts faster than
- * ESM. Each `import()` of our own code becomes a bundle too, so that a hook parses nothing that it does not run.
+ * ESM. Each `import()` of our own code or a heavy library becomes a bundle too, so that a hook parses nothing that it does not run.
  * Returns the files that went into them.
  */
 async function bundlePrograms(): Promise<string[]> {
-  const nameOf = (source: string): string => source.replace(/^src\/|\.ts$/g, '').replaceAll('/', '-');
+  const nameOf = (source: string): string => source.replace(/^src\/|^@|\.ts$/g, '').replaceAll('/', '-');
   const entries = new Map<string, string>();
   for (const main of await glob('src/*/main.ts', { cwd: root })) {
     entries.set(path.basename(path.dirname(main)), 'src/start.ts').set(nameOf(main), main);
   }
+  const apart = (source: string): OnResolveResult => {
+    entries.set(nameOf(source), source);
+    return { path: `./${nameOf(source)}.cjs`, external: true };
+  };
   const split: Plugin = {
     name: 'split',
     setup({ onResolve }) {
       onResolve({ filter: /^\./ }, ({ kind, resolveDir, path: target }) => {
         if (kind !== 'dynamic-import' || resolveDir.includes('node_modules')) return undefined;
         const source = path.relative(root, path.resolve(resolveDir, target)).replace(/\.js$/, '.ts');
-        entries.set(nameOf(source), source);
-        return { path: `./${nameOf(source)}.cjs`, external: true };
+        return apart(source);
       });
+      onResolve({ filter: heavyLibraries }, ({ kind, path: library }) =>
+        kind === 'dynamic-import' ? apart(library) : undefined,
+      );
     },
   };
   const sources: string[] = [];

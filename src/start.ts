@@ -11,7 +11,7 @@ import { ifPossible, publish } from './state/files.js';
 process.exitCode = exitCodes.unavailable;
 
 const loaded = new Map<string, unknown>();
-const unsavedCaches: (() => void)[] = [];
+const cacheSavers: ((occasion: string) => void)[] = [];
 // At the end, when they hold the functions that ran too.
 process.once('exit', saveCaches);
 setTimeout(keepHeapSmall, 150).unref();
@@ -31,31 +31,43 @@ function load(name: string): unknown {
 
 function compile(file: string): Script {
   const source = fs.readFileSync(file);
-  const cacheFile = `${file}.cache`;
-  const cache = ifPossible(() => fs.readFileSync(cacheFile));
-  // V8 compares only the length of the source, so the cache begins with all of it.
-  const cachedData = cache?.subarray(0, source.length).equals(source)
-    ? cache.subarray(source.length)
-    : undefined;
+  const cache = readCache(`${file}.cache`, source);
   const script = new Script(`(function (exports, require, module, __filename, __dirname) {${source}\n})`, {
     filename: file,
-    cachedData,
+    cachedData: cache?.code,
   });
-  if (!cachedData || script.cachedDataRejected) {
-    unsavedCaches.push(() => publish(cacheFile, Buffer.concat([source, script.createCachedData()])));
-  }
+  const occasions = cache && !script.cachedDataRejected ? cache.occasions : [];
+  cacheSavers.push((occasion) => {
+    if (occasions.includes(occasion)) return;
+    const list = Buffer.from(`${[...occasions, occasion].join(' ')}\n`);
+    publish(`${file}.cache`, Buffer.concat([source, list, script.createCachedData()]));
+  });
   return script;
 }
 
-function saveCaches(): void {
-  for (const save of unsavedCaches.splice(0)) ifPossible(save);
+/** A cache is the source, of which V8 compares only the length, a line of occasions, and the code. */
+function readCache(file: string, source: Buffer): { occasions: string[]; code: Buffer } | undefined {
+  const cache = ifPossible(() => fs.readFileSync(file));
+  if (!cache?.subarray(0, source.length).equals(source)) return undefined;
+  const end = cache.indexOf('\n', source.length);
+  return {
+    occasions: cache.toString('latin1', source.length, end).split(' '),
+    code: cache.subarray(end + 1),
+  };
+}
+
+/** V8 compiles a function when it first runs, so each new command and outcome has some to add. */
+function saveCaches(outcome: number | 'long'): void {
+  if (outcome === exitCodes.usage) return;
+  const command = /^[a-z-]*/.exec(process.argv[2] ?? '')?.[0];
+  for (const save of cacheSavers) ifPossible(() => save(`${command}:${outcome}`));
 }
 
 /** A long run is a large change, on which V8 would let its heap grow to twice what is needed. */
 function keepHeapSmall(): void {
   // A cache is only good under the flags that it was made with.
   process.off('exit', saveCaches);
-  saveCaches();
+  saveCaches('long');
   (require('node:v8') as typeof import('node:v8')).setFlagsFromString(
     '--semi-space-growth-factor=1 --heap-growing-percent=25',
   );

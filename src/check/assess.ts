@@ -32,7 +32,7 @@ export interface Assessment {
   debt: Weighed[];
   /** Untracked files that no model is shown. They do not count against the state. */
   setAside: Item[];
-  /** The paths whose staged version is another than the worktree's, and is not covered. */
+  /** Where the worktree is satisfied, the paths whose staged version is another one, and is not covered. */
   staleInIndex: GitPath[];
 }
 
@@ -67,16 +67,18 @@ export async function assess(session: Session, options: AssessOptions = {}): Pro
   const isSetAside = ({ isUntracked, isDebt, withheld }: Item): boolean =>
     isUntracked && !isDebt && withheld !== undefined;
   const items = wanted.filter((item) => !isSetAside(item));
+  const state = stateOf(items);
+  const isWorktreeDone = snapshot && scope.kind === 'worktree' && state === 'satisfied';
   return {
     scope,
     paths,
     footing,
     snapshot,
-    state: stateOf(items),
+    state,
     items,
     debt,
     setAside: wanted.filter(isSetAside),
-    staleInIndex: scope.kind === 'worktree' && snapshot ? await staleInIndex(session, footing, snapshot) : [],
+    staleInIndex: isWorktreeDone ? await staleInIndex(session, footing, snapshot) : [],
   };
 }
 

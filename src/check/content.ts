@@ -1,6 +1,6 @@
-import { type FileVersion, hasBlob, oidOf } from '../gate/change.js';
+import { absent, type FileVersion, hasBlob, oidOf } from '../gate/change.js';
 import type { Git } from '../git/git.js';
-import type { Sample } from '../git/worktree.js';
+import { type Sample, sampleFile } from '../git/worktree.js';
 
 /** Past this, a file is never read whole, and a text file is for a person to approve. */
 export const largestShown = 32 * 1024 * 1024;
@@ -8,7 +8,7 @@ export const largestShown = 32 * 1024 * 1024;
 const headLength = 64 * 1024;
 
 /** All of a file, or enough of a huge one to tell what it is. */
-export function sampleLength(size: number): number {
+function sampleLength(size: number): number {
   return size > largestShown ? headLength : size;
 }
 
@@ -22,4 +22,10 @@ export async function sampleBlob(git: Git, { version }: FileVersion): Promise<Sa
     config: ['core.bigFileThreshold=1m'],
   });
   return { size, bytes: stdout };
+}
+
+/** Like `sampleBlob`, for a version that may be only on disk: git has no blob of an edit that is not staged. */
+export async function sampleEdit(git: Git, file: FileVersion): Promise<Sample | undefined> {
+  if (file.version === absent) return undefined;
+  return (await sampleBlob(git, file)) ?? sampleFile(git.repo, file.path, sampleLength);
 }

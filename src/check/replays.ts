@@ -5,7 +5,9 @@ import { chooseReplays, type Replayable, StepGraph } from '../gate/replay.js';
 import { summarize } from '../gate/route.js';
 import type { Git } from '../git/git.js';
 import { mergeFiles } from '../git/merge.js';
+import { mapInGroups } from '../in-groups.js';
 import type { Footing } from './footing.js';
+import { worthReplaying } from './fresh-edit.js';
 import { poolsFor, type ReplayRequest } from './replay-pools.js';
 import type { Session } from './session.js';
 import { unusableCommits } from './trusted-steps.js';
@@ -58,7 +60,10 @@ async function planSearches(session: Session, footing: Footing, request: ReplayR
   const pools = poolsFor(session.dossier, request);
   const commits = new Set(pools.flatMap(({ steps }) => steps.flatMap((step) => step.commits ?? [])));
   const spent = await unusableCommits(session, footing, [...commits]);
-  return pools.map(({ goal, starts, steps }) => {
+  return mapInGroups(pools, async (pool) => {
+    const { goal, starts } = pool;
+    // A review may start its diff from a replay that the edit was made on.
+    const steps = request.thorough ? pool.steps : await worthReplaying(session.git, pool);
     const graph = new StepGraph(steps.filter((step) => !restsOnAny(step, spent)));
     return { graph, goal, frontier: starts, seen: new Set(starts.map(keyOf)) };
   });

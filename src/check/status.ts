@@ -46,8 +46,8 @@ function policyWarnings(session: Session, { footing }: Assessment): string[] {
 }
 
 /** The worktree is satisfied, and yet a plain `git commit` would be refused. */
-function indexWarnings({ state, staleInIndex: [first, ...others] }: Assessment): string[] {
-  if (state !== 'satisfied' || first === undefined) return [];
+function indexWarnings({ staleInIndex: [first, ...others] }: Assessment): string[] {
+  if (first === undefined) return [];
   const files = others.length === 0 ? pathText(first) : `${pathText(first)} and ${others.length} more`;
   return [
     `The index holds an earlier version of ${files}, which is not covered. Stage the reviewed one before you commit.`,

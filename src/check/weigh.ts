@@ -51,7 +51,9 @@ export async function weigh(
       await deriveTrusted(session, footing, { changes: doubtful(), names, commits: theirs }),
     );
     if (footing.policy.rules.match !== 'exact') {
-      await askAgainWith(await deriveReplays(session, footing, { open: doubtful(), all: changes, names }));
+      await askAgainWith(
+        await deriveReplays(session, footing, { open: doubtful(), all: changes, names, thorough }),
+      );
     }
   }
   return changes.map((change) => ({ change, verdict: verdicts.get(change) as Verdict }));

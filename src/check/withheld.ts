@@ -3,7 +3,8 @@ import { hasSecretName, holdsPrivateKey } from '../gate/secrets.js';
 import { textOf } from '../gate/text.js';
 import type { Git } from '../git/git.js';
 import { type Sample, sampleFile } from '../git/worktree.js';
-import { largestShown, sampleBlob, sampleLength } from './content.js';
+import { mapInGroups } from '../in-groups.js';
+import { largestShown, sampleBlob, sampleEdit } from './content.js';
 import { type Item, needsReviewer } from './item.js';
 
 /** Why no model is shown a file. */
@@ -12,20 +13,16 @@ export type Withheld = 'secret' | 'too-large';
 const largestUntracked = 1024 * 1024;
 // Enough to describe any ordinary change. A review looks at every file.
 const mostInspected = 200;
-const atOnce = 16;
 
 /** Finds the changes that no model may be shown, and hands them to a person. */
 export async function markWithheld(git: Git, items: Item[], { thorough = false } = {}): Promise<void> {
   const candidates = items
     .filter(needsReviewer)
     .filter(({ isUntracked }, index) => thorough || isUntracked || index < mostInspected);
-  for (let start = 0; start < candidates.length; start += atOnce) {
-    const inspections = candidates.slice(start, start + atOnce).map(async (item) => {
-      item.withheld = await reasonToWithhold(git, item, thorough);
-      if (item.withheld) item.verdict = { ...item.verdict, state: 'needs-approval' };
-    });
-    await Promise.all(inspections);
-  }
+  await mapInGroups(candidates, async (item) => {
+    item.withheld = await reasonToWithhold(git, item, thorough);
+    if (item.withheld) item.verdict = { ...item.verdict, state: 'needs-approval' };
+  });
 }
 
 /**
@@ -53,12 +50,9 @@ async function reasonToWithhold(
   }
   const [before, after] = await Promise.all([
     thorough || change.after === absent ? sampleBlob(git, beforeOf(change)) : undefined,
-    sampleBlob(git, afterOf(change)),
+    sampleEdit(git, afterOf(change)),
   ]);
-  // Git has no blob of an edit that is not staged.
-  const edited =
-    after ?? (change.after === absent ? undefined : sampleFile(git.repo, change.path, sampleLength));
-  return inspect(beforeOf(change), before) ?? inspect(afterOf(change), edited);
+  return inspect(beforeOf(change), before) ?? inspect(afterOf(change), after);
 }
 
 export function inspect({ path }: FileVersion, sample: Sample | undefined): Withheld | undefined {

@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { confirm } from '@clack/prompts';
 import { writeResult } from '../process.js';
 
 /** Asks a person. Enter alone, Ctrl-C and the end of input all mean no. */
 export async function askYesOrNo(message: string): Promise<boolean> {
+  const { confirm } = await import('@clack/prompts');
   return (await confirm({ message, initialValue: false })) === true;
 }
 

@@ -33,15 +33,17 @@ export interface FileMerge {
 
 /**
  * Git's three-way merge of each file, or nothing where it conflicts. They go through `merge-tree`
- * together, each in a folder of its own: `merge-file` diffs differently from a real rebase.
+ * together, in numbered folders: `merge-file` diffs differently from a real rebase.
  */
 export async function mergeFiles(git: Git, merges: FileMerge[]): Promise<(Version | undefined)[]> {
   if (merges.length === 0) return [];
   // The name is kept for attributes such as `merge=union`.
-  const slots = merges.map((merge, index) => ({
-    merge,
-    path: merge.path.replace(/^(.*\/)?/s, `${index}/`) as GitPath,
-  }));
+  const uses = new Map<string, number>();
+  const slots = merges.map((merge) => {
+    const name = merge.path.replace(/^.*\//s, '');
+    uses.set(name, (uses.get(name) ?? 0) + 1);
+    return { merge, path: `${uses.get(name)}/${name}` as GitPath };
+  });
   const commit = async (side: 'base' | 'ours' | 'theirs', parents: string[]): Promise<string> =>
     putCommit(
       git,
@@ -71,8 +73,8 @@ async function mergeTree(git: Git, ours: string, theirs: string): Promise<MergeR
       ours,
       theirs,
     ],
-    // The other styles put the merge base's id into the result.
-    { allow: [1], config: ['merge.conflictStyle=merge'] },
+    // The other styles put the merge base's id into the result. It goes to the scratch folder, unpacked.
+    { allow: [1], config: ['merge.conflictStyle=merge', 'core.looseCompression=0'] },
   );
   const [tree = '', ...conflicted] = fields(stdout, '\0');
   if (!/^[0-9a-f]{40,64}$/.test(tree)) {

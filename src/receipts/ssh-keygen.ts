@@ -1,4 +1,3 @@
-import { execa } from 'execa';
 import { unavailableError } from '../errors.js';
 import type { GitPlace } from '../git/run.js';
 
@@ -19,6 +18,7 @@ export interface KeygenResult {
 /** Runs `ssh-keygen -Y`. A refusal is an answer; a program that does not run to its end is an error. */
 export async function sshKeygen(args: string[], place: GitPlace, call: Call = {}): Promise<KeygenResult> {
   const { program = 'ssh-keygen', input = '', onNotice } = call;
+  const { execa } = await import('execa');
   const child = execa(program, ['-Y', ...args], { ...place, extendEnv: false, input, reject: false });
   child.stderr?.on('data', (chunk: Buffer) => onNotice?.(chunk.toString()));
   const { exitCode, stdout, stderr, code, signal } = await child;

@@ -1,4 +1,3 @@
-import { select } from '@clack/prompts';
 import type { Command } from 'commander';
 import { exitCodes, usageError } from '../../errors.js';
 import { describeItems } from '../../ledger/describe.js';
@@ -146,6 +145,7 @@ async function consider(plan: TriagePlan): Promise<Record<string, string>> {
       label: `${printable(label)} (${effect}${key === recommendation ? ', recommended' : ''})`,
     }));
     const later = { value: '', label: 'Decide later' };
+    const { select } = await import('@clack/prompts');
     const answer = await select({ message: printable(`${id}: ${question}`), options: [later, ...choices] });
     if (typeof answer !== 'string') throw usageError('The triage was cancelled.', 'The ledger is unchanged.');
     if (answer) answers[id] = answer;

@@ -1,5 +1,4 @@
 import path from 'node:path';
-import { select } from '@clack/prompts';
 import { Option } from 'commander';
 import { exitCodes, unavailableError } from '../../errors.js';
 import { writeResult } from '../../process.js';
@@ -64,6 +63,7 @@ function formatOf({ format, json, out = '' }: Flags): ReportFormat {
 
 const askWhere: Ask = async ({ message, requestedSchema }) => {
   const { title, enum: choices } = requestedSchema.properties.decision;
+  const { select } = await import('@clack/prompts');
   const decision = await select({
     message: `${message}\n${title}?`,
     options: choices.map((value) => ({ value })),

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { execa, type ResultPromise } from 'execa';
+import type { ResultPromise } from 'execa';
 import { type GateError, unavailableError } from '../../errors.js';
 import { printable, printableLines } from '../../text/printable.js';
 import { count } from '../../text/words.js';
@@ -66,6 +66,7 @@ async function run(program: Program, input: InputPipe): Promise<Outcome> {
       remedyFor(name, cwd),
     );
   }
+  const { execa } = await import('execa');
   if (signal?.aborted) throw programFailure(`${label} was stopped`, '');
 
   const [shell = '', ...words] = input.around([file, ...args]);
