@@ -23,6 +23,13 @@ test('a cache that is cut short is made again', () => {
   project.refusesUntilReviewed('git commit -am x');
 });
 
+test('the cache grows with each new kind of run', () => {
+  const project = warmedUp();
+  const first = project.read(`${bundle}.cache`).length;
+  project.run('git push origin HEAD:refs/heads/other');
+  expect(project.read(`${bundle}.cache`).length).toBeGreaterThan(first);
+});
+
 test('a bundle that runs nothing is not a pass', () => {
   const project = warmedUp();
   expect(project.try(`: > ${bundle}; git commit -am x`).status).not.toBe(0);

@@ -17,7 +17,7 @@ import { runGit } from '../git/run.js';
 import { sweepScratch } from '../git/scratch.js';
 import { editTree } from '../git/trees.js';
 import { fingerprintOf, type TakenFingerprint } from './fingerprint.js';
-import { hashFiles } from './hash-files.js';
+import { hashFilesOnce } from './large-files.js';
 import { parseStatus, type Status, statusCommand, type TrackedFile } from './status.js';
 import { throwawaySettings } from './throwaway-index.js';
 
@@ -143,7 +143,7 @@ async function readDisk(
   }
   return {
     unstaged: new Map(files.map(({ path, version }) => [path, version])),
-    onDisk: await hashFiles(git, files),
+    onDisk: await hashFilesOnce(git, files),
   };
 }
 

@@ -15,14 +15,23 @@ export function sampleFile(
   file: GitPath,
   most: (size: number) => number,
 ): Sample | undefined {
-  const name = Buffer.concat([Buffer.from(repo.top + path.sep), pathBytes(file)]);
-  const stats = fs.lstatSync(name, { throwIfNoEntry: false });
-  if (!stats?.isFile()) return undefined;
+  const stats = statFile(repo, file);
+  if (!stats) return undefined;
   const bytes = Buffer.allocUnsafe(Math.min(stats.size, most(stats.size)));
-  const descriptor = fs.openSync(name, 'r');
+  const descriptor = fs.openSync(nameOnDisk(repo, file), 'r');
   try {
     return { size: stats.size, bytes: bytes.subarray(0, fs.readSync(descriptor, bytes)) };
   } finally {
     fs.closeSync(descriptor);
   }
+}
+
+/** Nothing, unless it is a regular file. */
+export function statFile(repo: Repository, file: GitPath): fs.Stats | undefined {
+  const stats = fs.lstatSync(nameOnDisk(repo, file), { throwIfNoEntry: false });
+  return stats?.isFile() ? stats : undefined;
+}
+
+function nameOnDisk(repo: Repository, file: GitPath): Buffer {
+  return Buffer.concat([Buffer.from(repo.top + path.sep), pathBytes(file)]);
 }

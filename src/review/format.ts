@@ -3,7 +3,7 @@ import type { Item } from '../check/item.js';
 import type { Session } from '../check/session.js';
 import { type GitPath, isRegularFile, pathText, toGitPath } from '../gate/change.js';
 import { runGit, terminated } from '../git/run.js';
-import { sampleFile } from '../git/worktree.js';
+import { statFile } from '../git/worktree.js';
 import { programFailure, runProgram } from './reviewers/run-program.js';
 
 const namesPerRun = 500;
@@ -17,7 +17,7 @@ export async function runFormatter(
 ): Promise<boolean> {
   if (!snapshot) return false;
   const isAsStaged = (path: GitPath): boolean =>
-    !snapshot.unstaged.has(path) && sampleFile(repo, path, () => 0) !== undefined;
+    !snapshot.unstaged.has(path) && statFile(repo, path) !== undefined;
   const paths = items
     .filter(({ isPending, change }) => isPending && isRegularFile(change.after))
     .map(({ change }) => change.path)

@@ -19,6 +19,8 @@ export interface StateLayout {
   policy: string;
   /** Derived. Deleting it changes no verdict. */
   cache: string;
+  /** The part of the cache that notes the versions of large files on disk. */
+  largeFiles: string;
   /** The launchers, and the bundled program that they start. */
   bin: string;
   dist: string;
@@ -41,6 +43,7 @@ export function stateLayout(commonDir: string): StateLayout {
     baseline: at('baseline.json'),
     policy: at('policy.json'),
     cache: at('cache'),
+    largeFiles: at('cache/large-files'),
     bin: at('bin'),
     dist: at('dist'),
     node: at('node'),

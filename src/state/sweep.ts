@@ -13,6 +13,7 @@ const settledAfter = 7 * 24 * 60 * 60 * 1000;
 export function sweepState(layout: StateLayout, records: Records, { objects }: { objects: boolean }): void {
   removeSettled(layout.records, isDraft);
   removeSettled(layout.pending, () => true);
+  removeSettled(layout.largeFiles, () => true);
   for (const epoch of listIfPresent(layout.cache).filter((name) => /^\d[^.]*$/.test(name))) {
     removeSettled(path.join(layout.cache, epoch), () => true);
   }

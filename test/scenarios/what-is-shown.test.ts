@@ -147,6 +147,19 @@ test('a staged secret is for a person to approve, no copy is kept, and its delet
   expect(project.takePrompts()).toEqual([]);
 });
 
+test('a refusal points out each new secret, and turns to a person only if no file is left for a reviewer', () => {
+  const project = new Project();
+  project.write('a.js', privateKey);
+  project.write('b.js', privateKey);
+  expect(project.refuses('git commit -am x')).toMatch(/2 changes need a person's.*review-gate approve/s);
+  project.edit('src/c.js');
+  expect(project.refuses('git commit -am x')).toMatch(/review-gate review\n$/);
+  project.write('zz', privateKey);
+  expect(project.refuses('echo plain > a.js; git add -A && git commit -m x')).toContain(
+    'zz (added, may hold a secret)',
+  );
+});
+
 test('a large change is shown whole, a huge file and a huge line included', () => {
   const project = new Project();
   project.run(

@@ -1,0 +1,72 @@
+import fs from 'node:fs';
+import { afterEach, expect, test, vi } from 'vitest';
+import { fingerprint } from '../../src/fingerprint/take.js';
+import { Project } from '../support/project.js';
+
+const large = 8 * 1024 * 1024;
+const notes = '.git/review-gate/cache/large-files';
+
+afterEach(() => vi.useRealTimers());
+
+/** A project with an untracked file, under a filter that counts how often git reads it. */
+function withData({ size = large, age = 2000 } = {}) {
+  const project = new Project({ gated: false });
+  project.run(
+    `git config filter.count.clean 'echo >> ../reads; cat'; echo "data* filter=count" > .git/info/attributes`,
+  );
+  project.write('data', Buffer.alloc(size, 'x\r\n'));
+  project.write('small', 'small\n');
+  const wait = () => vi.setSystemTime(Math.floor(fs.statSync(project.path('data')).ctimeMs) + 1 + age);
+  wait();
+
+  /** Takes a fingerprint, holds it against git's own tree, and tells whether the file was read for it. */
+  const isRead = async () => {
+    project.write('../reads', '');
+    const { worktree } = await fingerprint({ cwd: project.cwd, env: project.env });
+    const reads = project.read('../reads');
+    expect(worktree).toBe(
+      project.run('export GIT_INDEX_FILE=../own; rm -f ../own; git add -A; git write-tree'),
+    );
+    return reads !== '';
+  };
+  return { project, isRead, wait };
+}
+
+test('a large file is read once', async () => {
+  const { isRead } = withData();
+  expect([await isRead(), await isRead(), await isRead()]).toEqual([true, false, false]);
+});
+
+test.each([
+  ['a smaller one', { size: large - 1 }],
+  ['one that has only just changed', { age: 1990 }],
+])('%s is read each time', async (_, options) => {
+  const { project, isRead } = withData(options);
+  expect([await isRead(), await isRead()]).toEqual([true, true]);
+  expect(project.exists('.git/review-gate')).toBe(false);
+});
+
+test.each([
+  ['an edit that keeps its size and time', 'touch -r data ../time; printf y 1<> data; touch -r ../time data'],
+  ['a new attribute', 'echo "data text" >> .git/info/attributes'],
+  ['a new setting', 'git config core.autocrlf input'],
+  ['a new filter', `git config filter.count.clean 'echo >> ../reads; tr x y'`],
+  [
+    'a note that was cut short',
+    `for note in ${notes}/*; do head -c 46 $note > ../cut; mv ../cut $note; done`,
+  ],
+  ['junk after a note', `for note in ${notes}/*; do printf 0 >> $note; done`],
+  ['junk before a note', `sed -i s/^/0/ ${notes}/*`],
+])('it is read again after %s', async (_, script) => {
+  const { project, isRead, wait } = withData();
+  await isRead();
+  project.run(script);
+  wait();
+  expect([await isRead(), await isRead()]).toEqual([true, false]);
+});
+
+test('a cache that cannot be written only costs time', async () => {
+  const { project, isRead } = withData();
+  project.write('.git/review-gate', 'no folder');
+  expect([await isRead(), await isRead()]).toEqual([true, true]);
+});
