@@ -48,7 +48,7 @@ run_program() {
   fi
   if [ ! -s "$program" ]; then
     echo 'review-gate: unavailable: its copy of the program is missing.' >&2
-    if command -v review-gate >/dev/null; then runner=''; else runner='npx '; fi
+    if command -v review-gate >/dev/null; then runner=''; else runner='npx --no-install '; fi
     echo "Run: ${runner}review-gate init" >&2
     exit 3
   fi

@@ -4,11 +4,32 @@ import { findProgram } from '../review/reviewers/find-program.js';
 import type { StateLayout } from '../state/layout.js';
 import { shellWord } from '../text/words.js';
 
+interface Caller {
+  layout: StateLayout;
+  env: NodeJS.ProcessEnv;
+}
+
+/** Calls a package that is installed. Without the flag, npx would fetch and run whatever has that name. */
+export const npxCommand = 'npx --no-install review-gate';
+
 /** How to call review-gate from the user's shell, in any folder. */
-export function ownCommand({ layout, env }: { layout: StateLayout; env: NodeJS.ProcessEnv }): string {
+export function ownCommand({ layout, env }: Caller): string {
+  const installed = path.join(layout.bin, 'review-gate');
+  return commandOnPath(env) ?? shellWord(fs.existsSync(installed) ? installed : runningProgram());
+}
+
+/** How to replace the clone's own copy of the program, which cannot mend itself. */
+export function reinstallCommand({ layout, env }: Caller): string {
+  const isOwnCopy = import.meta.dirname === layout.dist;
+  return `${commandOnPath(env) ?? (isOwnCopy ? npxCommand : shellWord(runningProgram()))} init`;
+}
+
+function commandOnPath(env: NodeJS.ProcessEnv): string | undefined {
   // npx and package scripts put these folders on PATH only for as long as they run.
   const lasting = (env.PATH ?? '').split(path.delimiter).filter((folder) => !folder.includes('node_modules'));
-  if (findProgram('review-gate', '/', { PATH: lasting.join(path.delimiter) })) return 'review-gate';
-  const installed = path.join(layout.bin, 'review-gate');
-  return shellWord(fs.existsSync(installed) ? installed : path.join(import.meta.dirname, 'cli.cjs'));
+  return findProgram('review-gate', '/', { PATH: lasting.join(path.delimiter) }) && 'review-gate';
+}
+
+function runningProgram(): string {
+  return path.join(import.meta.dirname, 'cli.cjs');
 }

@@ -21,7 +21,7 @@ export function refuseNewerState({ layout, repo }: Session): void {
   for (const file of [versionFile(layout), ...names.flatMap((name) => [layout[name], spares[name]])]) {
     const fault = ifPossible(() => fromStored(fs.readFileSync(file), () => true).fault);
     if (fault?.includes('newer')) {
-      throw unavailableError(`${file} ${fault}.`, 'Use the newest version: npx review-gate@latest init');
+      throw unavailableError(`${file} ${fault}.`, 'Upgrade review-gate, then run its `init`.');
     }
   }
 }

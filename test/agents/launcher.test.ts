@@ -51,6 +51,7 @@ const unconcerned = [
   'cat .claude/settings.local.json | grep hooks',
   'git status && git diff --stat; git log --grep commit | head',
   'npx review-gate init',
+  'npx --no-install review-gate init',
 ];
 
 const concerned = [
@@ -130,7 +131,7 @@ describe.each(agentNames)('for %s', (agent) => {
     expect(launcher.send(agent, commit)).toEqual(
       denial(
         agent,
-        'review-gate: unavailable: Node.js was not found, so this call was not checked or run. Install Node.js 20.19 or later, then run: npx review-gate init',
+        'review-gate: unavailable: Node.js was not found, so this call was not checked or run. Install Node.js 20.19 or later, then run: npx --no-install review-gate init',
       ),
     );
     expect(launcher.send(agent, shellCall(agent, cwd, 'ls .git'))).toBeUndefined();
@@ -147,7 +148,7 @@ test.each(['exit 1', 'kill -9 $$', 'echo "{\\"cut"', 'echo stray; echo "{}"'])(
     expect(launcher.send('gemini', shellCall('gemini', cwd, 'git commit'))).toEqual({
       decision: 'deny',
       reason:
-        "review-gate: unavailable: The gate's program failed, so this call was not checked or run. Run: npx review-gate init",
+        "review-gate: unavailable: The gate's program failed, so this call was not checked or run. Run: npx --no-install review-gate init",
     });
     for (const hook_event_name of ['Stop', 'SubagentStop', 'PostToolUse']) {
       expect(

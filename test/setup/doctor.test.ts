@@ -46,14 +46,14 @@ test('a hook that is there and refuses nothing is found by trying', () => {
     ok    git: <version>
     ok    node: starts the gate, even where it is not on PATH
     FAIL  program: this clone's copy differs from the one that you ran
-          Fix: npx review-gate init
+          Fix: review-gate init
     ok    state: the baseline and the stored policy can be read
     ok    config: .review-gate.json is valid
     FAIL  pre-commit: it does not work: it let unreviewed work through
-          Fix: npx review-gate init
+          Fix: review-gate init
     ok    reference-transaction: fires, and refuses unreviewed work
     FAIL  pre-push: it does not work: out of order
-          Fix: npx review-gate init
+          Fix: review-gate init
     ok    reviewer: scripted-reviewer, which is given the diffs"
   `);
 });

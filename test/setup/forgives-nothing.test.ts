@@ -107,7 +107,7 @@ test.each(['baseline.json', 'policy.json', 'version.json'])('a newer %s is left 
   expect(project.transcript(init)).toBe(`exit 3
 stderr:
 review-gate: unavailable: <root>/repo/${state}/${name} was written by a newer review-gate (format 2).
-Use the newest version: npx review-gate@latest init`);
+Upgrade review-gate, then run its \`init\`.`);
   expect(project.read(`${state}/${name}`)).toBe('{"format": 2}');
   expect(project.exists(`${state}/dist/newer.cjs`)).toBe(true);
 });

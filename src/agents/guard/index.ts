@@ -1,5 +1,5 @@
 import { toGateError } from '../../errors.js';
-import { ownCommand } from '../../messages/own-command.js';
+import { npxCommand, ownCommand } from '../../messages/own-command.js';
 import { stateLayout } from '../../state/layout.js';
 import type { Decision, EventOf } from '../event.js';
 import { pathFrom } from '../shell/call.js';
@@ -44,6 +44,6 @@ async function guardCommand(event: EventOf<'shell'>, gates: Gates): Promise<Deci
 }
 
 function deny(offence: Offence, { own, env }: Gates): Decision {
-  const program = own ? ownCommand({ layout: stateLayout(own.commonDir), env }) : 'npx review-gate';
+  const program = own ? ownCommand({ layout: stateLayout(own.commonDir), env }) : npxCommand;
   return { deny: describeOffence(offence, { program }) };
 }

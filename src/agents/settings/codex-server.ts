@@ -7,7 +7,7 @@ const last = '# review-gate: end';
 const ourBlock = new RegExp(`(?:\\r?\\n)?${first}\\r?\\n[^]*?\\n${last}(?:\\r?\\n)?`);
 
 const notInstalled =
-  '{ echo "review-gate is not set up in this clone. Run: npx review-gate init" >&2; exit 1; }';
+  '{ echo "review-gate is not set up in this clone. Run: npx --no-install review-gate init" >&2; exit 1; }';
 
 const server = {
   command: 'sh',

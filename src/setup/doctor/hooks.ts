@@ -1,6 +1,6 @@
 import type { Session } from '../../check/session.js';
 import { runGit } from '../../git/run.js';
-import { ownCommand } from '../../messages/own-command.js';
+import { ownCommand, reinstallCommand } from '../../messages/own-command.js';
 import { hookSettings } from '../live-wiring.js';
 import { faultInRefusing, fires } from '../trial.js';
 import { configHookName, type GitHook, wiringFolder } from '../wiring/layout.js';
@@ -13,8 +13,7 @@ export async function checkHook(session: Session, hook: GitHook, { tryRefusal = 
     tryRefusal ? faultInRefusing(session, hook) : undefined,
   ]);
   if (!hasFired) return failed(hook, 'git does not run it', await wiringFix(session, hook));
-  // The clone's own copy cannot mend itself.
-  if (fault) return failed(hook, `it does not work: ${fault}`, 'npx review-gate init');
+  if (fault) return failed(hook, `it does not work: ${fault}`, reinstallCommand(session));
   return passed(hook, 'fires, and refuses unreviewed work');
 }
 

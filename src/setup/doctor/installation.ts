@@ -1,17 +1,16 @@
 import path from 'node:path';
 import { execa } from 'execa';
 import type { Session } from '../../check/session.js';
-import { ownCommand } from '../../messages/own-command.js';
+import { ownCommand, reinstallCommand } from '../../messages/own-command.js';
 import { probeWritable } from '../../state/files.js';
 import { isOff, readBaseline, readStoredPolicy } from '../../state/installation.js';
 import { version } from '../../version.js';
 import { installedVersion, isCopyCurrent } from '../program-copy.js';
 import { type Check, failed, passed } from './check.js';
 
-const reinstall = 'npx review-gate init';
-
 /** Starts the clone's copy as a GUI client would, with next to nothing on PATH. */
-export async function checkNode({ layout, env }: Session): Promise<Check> {
+export async function checkNode(session: Session): Promise<Check> {
+  const { layout, env } = session;
   const { stderr, failed: hasFailed } = await execa(path.join(layout.bin, 'review-gate'), ['--version'], {
     env: { HOME: env.HOME, PATH: '/usr/bin:/bin' },
     extendEnv: false,
@@ -19,17 +18,18 @@ export async function checkNode({ layout, env }: Session): Promise<Check> {
   });
   if (!hasFailed) return passed('node', 'starts the gate, even where it is not on PATH');
   return stderr.includes('Node.js was not found')
-    ? failed('node', "hooks do not find it without your shell's PATH", reinstall)
-    : failed('node', "it cannot start this clone's copy of the program", reinstall);
+    ? failed('node', "hooks do not find it without your shell's PATH", reinstallCommand(session))
+    : failed('node', "it cannot start this clone's copy of the program", reinstallCommand(session));
 }
 
-export function checkCopy({ layout }: Session): Check {
+export function checkCopy(session: Session): Check {
+  const { layout } = session;
   const installed = installedVersion(layout) ?? version;
   if (isCopyCurrent(layout)) return passed('program', `this clone's copy is ${version}`);
   const order = installed.localeCompare(version, 'en', { numeric: true });
   if (order > 0) return passed('program', `this clone's copy is ${installed}, newer than this one`);
   const fault = order < 0 ? `is ${installed}, older than ${version}` : 'differs from the one that you ran';
-  return failed('program', `this clone's copy ${fault}`, reinstall);
+  return failed('program', `this clone's copy ${fault}`, reinstallCommand(session));
 }
 
 export function checkState(session: Session): Check {

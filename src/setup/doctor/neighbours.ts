@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Session } from '../../check/session.js';
-import { ownCommand } from '../../messages/own-command.js';
+import { npxCommand, ownCommand } from '../../messages/own-command.js';
 import { hookSettings } from '../live-wiring.js';
 import { hooksFolder } from '../wiring/hook-settings.js';
 import { defaultHooksFolder } from '../wiring/layout.js';
@@ -37,7 +37,7 @@ export async function neighbourNotes(session: Session): Promise<string[]> {
   const hasLefthook = authorOf(path.join(await theirFolder(session), 'pre-push')) === 'lefthook';
   if (hasLefthook && !hasConfigHooks && !fs.existsSync(path.join(top, lefthookScript))) {
     notes.push(
-      `\`lefthook install\` leaves pushes ungated until the next commit, fetch or checkout. To prevent that, put \`npx review-gate hook pre-push "$@"\` in ${lefthookScript}, and give lefthook's pre-push this job: {script: review-gate, runner: sh, use_stdin: true}`,
+      `\`lefthook install\` leaves pushes ungated until the next commit, fetch or checkout. To prevent that, put \`${npxCommand} hook pre-push "$@"\` in ${lefthookScript}, and give lefthook's pre-push this job: {script: review-gate, runner: sh, use_stdin: true}`,
     );
   }
   return notes;

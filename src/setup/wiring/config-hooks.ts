@@ -32,7 +32,7 @@ function commandFor(hook: GitHook): string {
   const isFrequent = hook === 'reference-transaction';
   const giveUp = isFrequent
     ? 'exit 0'
-    : "{ echo 'review-gate: unavailable: its hooks are missing. Run: npx review-gate init' >&2; exit 3; }";
+    : "{ echo 'review-gate: unavailable: its hooks are missing. Run: npx --no-install review-gate init' >&2; exit 3; }";
   return [
     ...(isFrequent ? ['[ "$1" = prepared ] || exit 0'] : []),
     `hook=${hook} common=\${GIT_DIR:-.git}`,

@@ -20,7 +20,7 @@ test.each([
 
   project.edit();
   for (const command of ['git commit -am x', 'git commit --no-verify -am x', 'git push origin HEAD:other']) {
-    expect(project.refuses(command)).toMatch(/Run: (npx )?review-gate init/);
+    expect(project.refuses(command)).toMatch(/Run: (npx --no-install )?review-gate init/);
   }
   project.allows(`git stash; git fetch; git pull --rebase; git gc -q; git switch -c side origin/main
     git reset --hard HEAD~; git merge origin/main; git switch main`);
