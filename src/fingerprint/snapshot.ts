@@ -30,7 +30,6 @@ export interface Content {
 export interface Snapshot {
   fingerprint: TakenFingerprint;
   head?: string;
-  branch?: string;
   /** What `git commit` would hold. A path in conflict counts as it is on disk. */
   staged: Content;
   /** What `git commit -a` would hold. */
@@ -45,10 +44,20 @@ export interface Snapshot {
 const buildingTrees = 'building the trees';
 
 /** Looks at HEAD, the index and the worktree once. It throws if any step fails, and names the step. */
-export async function takeSnapshot(git: Git): Promise<Snapshot> {
+export function takeSnapshot(git: Git): Promise<Snapshot> {
+  return look(git, '--untracked-files=all');
+}
+
+/** What `git commit -a` would hold. It spares the search for untracked files, which is half of a snapshot. */
+export async function trackedContent(git: Git): Promise<{ head?: string; content: Content }> {
+  const { head, tracked } = await look(git, '--untracked-files=no');
+  return { head, content: tracked };
+}
+
+async function look(git: Git, untrackedOption: string): Promise<Snapshot> {
   if (!git.repo.hasWorktree) throw usageError('This command needs a worktree.', 'Run it inside a checkout.');
   const [status] = await Promise.all([
-    step('reading the index and the worktree', () => readStatus(git)),
+    step('reading the index and the worktree', () => readStatus(git, untrackedOption)),
     useTheWait(git),
   ]);
   const [{ base, listed }, { unstaged, onDisk }] = await Promise.all([
@@ -76,11 +85,9 @@ export async function takeSnapshot(git: Git): Promise<Snapshot> {
     worktree: worktree.tree,
     diff: digest(JSON.stringify(tracked.changes.map(({ path, before, after }) => [path, before, after]))),
   });
-  const { head, branch } = status;
   return {
     fingerprint,
-    head,
-    branch,
+    head: status.head,
     staged,
     tracked,
     worktree,
@@ -98,9 +105,12 @@ async function step<Result>(name: string, work: () => Promise<Result>, advice?: 
   }
 }
 
-async function readStatus(git: Git): Promise<Status> {
+async function readStatus(git: Git, untrackedOption: string): Promise<Status> {
   // With optional locks off, git only reads the index, so it needs no copy.
-  const running = git.run(statusCommand, { index: git.repo.indexFile, config: throwawaySettings(git) });
+  const running = git.run([...statusCommand, untrackedOption], {
+    index: git.repo.indexFile,
+    config: throwawaySettings(git),
+  });
   const { stdout } = await running.catch((error: unknown) => {
     const { message, remedy } = toGateError(error);
     const rebuild = 'If the index is damaged, move it away and rebuild it with: git reset';

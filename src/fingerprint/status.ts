@@ -1,5 +1,5 @@
 import { unavailableError } from '../errors.js';
-import { type GitPath, pathText, toVersion, type Version } from '../gate/change.js';
+import { type GitPath, toVersion, type Version } from '../gate/change.js';
 import { fields } from '../git/run.js';
 
 export const statusCommand = [
@@ -9,7 +9,6 @@ export const statusCommand = [
   '--branch',
   '--no-ahead-behind',
   '--no-renames',
-  '--untracked-files=all',
   // Edits inside a submodule are not ours to commit, but its moved pointer is, whatever .gitmodules says.
   '--ignore-submodules=dirty',
 ];
@@ -26,7 +25,6 @@ export interface TrackedFile {
 /** Every path where HEAD, the index and the worktree do not all agree. */
 export interface Status {
   head?: string;
-  branch?: string;
   tracked: TrackedFile[];
   /** A nested repository ends in a slash. */
   untracked: GitPath[];
@@ -41,15 +39,13 @@ export function parseStatus(output: Buffer): Status {
   const untracked: GitPath[] = [];
   for (const line of fields(output, '\0')) {
     const header = /^# (\S+) (.*)/s.exec(line);
-    if (header) headers.set(header[1] as string, pathText(header[2] as GitPath));
+    if (header) headers.set(header[1] as string, header[2] as string);
     else if (line.startsWith('? ')) untracked.push(line.slice(2) as GitPath);
     else tracked.push(parseOrdinary(line) ?? parseUnmerged(line) ?? unreadable(line));
   }
   const head = headers.get('branch.oid') ?? unreadable('no HEAD');
-  const branch = headers.get('branch.head');
   return {
     head: head === '(initial)' ? undefined : head,
-    branch: branch === '(detached)' ? undefined : branch,
     tracked,
     untracked,
   };

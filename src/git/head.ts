@@ -8,12 +8,16 @@ import type { Repository } from './repository.js';
 export async function readHead(git: Git): Promise<string | undefined> {
   const head = await git.info('HEAD');
   if (head?.type === 'commit') return head.oid;
-  const [branch, target] = await Promise.all([
-    git.run(['symbolic-ref', '--quiet', 'HEAD'], { allow: [1, 128] }),
+  const [hasBranch, target] = await Promise.all([
+    isOnBranch(git),
     git.run(['rev-parse', '--quiet', '--verify', 'HEAD'], { allow: [1] }),
   ]);
-  if (branch.code === 0 && target.code === 1) return undefined;
+  if (hasBranch && target.code === 1) return undefined;
   throw unavailableError('HEAD does not lead to a commit.', 'Check the repository with: git fsck');
+}
+
+export async function isOnBranch(git: Git): Promise<boolean> {
+  return (await git.run(['symbolic-ref', '--quiet', 'HEAD'], { allow: [1, 128] })).code === 0;
 }
 
 /** The parents that a commit made now would have. */

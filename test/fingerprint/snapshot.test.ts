@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withSession } from '../../src/check/session.js';
 import { hashFiles } from '../../src/fingerprint/hash-files.js';
-import { takeSnapshot } from '../../src/fingerprint/snapshot.js';
+import { takeSnapshot, trackedContent } from '../../src/fingerprint/snapshot.js';
 import { copyIndex, writeIndexTree } from '../../src/fingerprint/throwaway-index.js';
 import { oidOf, toGitPath } from '../../src/gate/change.js';
 import { Project } from '../support/project.js';
@@ -17,6 +17,7 @@ async function expectGitsTrees(project: Project) {
     project.run('find .git -type f -not -path "*/review-gate/*" | sort; cat .git/index 2>/dev/null | wc');
   const before = traces();
   const { staged, tracked, worktree } = await snapshotOf(project);
+  expect((await inSession(project, ({ git }) => trackedContent(git))).content).toEqual(tracked);
   expect(traces()).toBe(before);
   const gits = (add: string) =>
     project.run(`export GIT_INDEX_FILE=$HOME/index; rm -f $HOME/index; [ ! -f .git/index ] || cp -p .git/index $HOME/index
@@ -106,20 +107,18 @@ test('the trees are right after any mix of edits', async () => {
   await fc.assert(property, { seed: 1, numRuns: Number(process.env.MODEL_RUNS ?? 20) });
 });
 
-test('it tells the branch, and which files git has no blob of', async () => {
+test('it tells HEAD, and which files git has no blob of', async () => {
   const project = new Project({ gated: false });
   project.run(
-    'git switch -qc thème; echo x >> a.js; echo x >> b.js; git add b.js; echo x > new.js; rm README.md; git init -q empty',
+    'echo x >> a.js; echo x >> b.js; git add b.js; echo x > new.js; rm README.md; git init -q empty',
   );
-  const { head, branch, untracked, unstaged } = await snapshotOf(project);
-  expect({ head, branch }).toEqual({ head: project.run('git rev-parse HEAD'), branch: 'thème' });
+  const { head, untracked, unstaged } = await snapshotOf(project);
+  expect(head).toBe(project.run('git rev-parse HEAD'));
   expect([...untracked]).toEqual(['empty/', 'new.js']);
   expect(Object.fromEntries(unstaged)).toEqual({
     'a.js': `100644:${project.run('git rev-parse :a.js')}`,
     'new.js': 'absent',
   });
-  project.run('git switch -q --detach');
-  expect((await snapshotOf(project)).branch).toBeUndefined();
 });
 
 test.each([

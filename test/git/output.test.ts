@@ -10,7 +10,6 @@ const diff = `${a}\0:100644 100755 ${a} ${b} M\0${a}\0:100644 100644 ${a} ${a} R
 test('names that look like the format are names', () => {
   expect(parseStatus(Buffer.from(status))).toEqual({
     head: a,
-    branch: 'main',
     tracked: [
       { path: 'one two', index: `100644:${b}`, onDisk: 'changed' },
       {

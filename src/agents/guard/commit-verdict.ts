@@ -7,11 +7,11 @@ import type { Session } from '../../check/session.js';
 import { markWithheldForRefusal } from '../../check/withheld.js';
 import { changesIn, currentFooting } from '../../check/work.js';
 import { fingerprintOf } from '../../fingerprint/fingerprint.js';
-import { type Content, type Snapshot, takeSnapshot } from '../../fingerprint/snapshot.js';
+import { type Content, takeSnapshot } from '../../fingerprint/snapshot.js';
 import { pathText } from '../../gate/change.js';
 import { isCheckpoint } from '../../gate/policy.js';
 import { readCommit } from '../../git/commits.js';
-import { pendingParents } from '../../git/head.js';
+import { isOnBranch, pendingParents } from '../../git/head.js';
 import { scopeForIndex } from '../../hooks/fitting-scope.js';
 import { type HookOutcome, pass, refuse } from '../../hooks/outcome.js';
 import type { Situation } from '../../messages/next-step.js';
@@ -20,14 +20,8 @@ import { liveWiring } from '../../setup/live-wiring.js';
 import { leaveClearance } from '../../state/clearances.js';
 import { shellWord } from '../../text/words.js';
 import { isKnown, unknown } from '../shell/call.js';
-import { contentOfPaths } from './partial-commit.js';
+import { type Preview, previewOf } from './preview.js';
 import type { CommitPlan } from './submission.js';
-
-/** The commit that a plan would make. */
-interface Preview {
-  snapshot: Snapshot;
-  content: Content;
-}
 
 /** What git's hooks would say to this commit. Nothing, if that cannot be told. */
 export async function judgePlannedCommit(
@@ -36,9 +30,9 @@ export async function judgePlannedCommit(
   hooksRun: () => Promise<boolean>,
 ): Promise<HookOutcome | undefined> {
   const preview = await previewOf(session, plan);
-  const parents = preview && (await parentsOf(session, plan, preview.snapshot));
+  const parents = preview && (await parentsOf(session, plan, preview));
   if (!preview || !parents) return undefined;
-  const { content, snapshot } = preview;
+  const { content } = preview;
   const footing = await session.history.footing(parents);
   const { config } = footing.policy;
   const changes = plan.isAmend
@@ -49,7 +43,7 @@ export async function judgePlannedCommit(
   if (isCheckpoint(config.checkpoints, subject)) return pass;
 
   const items = await judgeCommit(session, footing, changes);
-  if (config.match === 'exact') matchExactly(session, items, preview);
+  if (config.match === 'exact') await matchExactly(session, items, content);
   if (unsatisfied(items).length === 0) {
     // An exact match has to be checked at every commit, so it earns no clearance.
     if (config.match === 'exact') return pass;
@@ -59,8 +53,11 @@ export async function judgePlannedCommit(
   }
 
   // Off a branch only `pre-commit` judges, and it sees neither the message nor `--amend`.
-  const mayBeCheckpoint = config.checkpoints === 'wip' && (!isKnown(subject) || !snapshot.branch);
-  const mayAmend = plan.isAmend && !(snapshot.branch && (await liveWiring(session, 'reference-transaction')));
+  const mayBeCheckpoint =
+    config.checkpoints === 'wip' && (!isKnown(subject) || !(await isOnBranch(session.git)));
+  const mayAmend =
+    plan.isAmend &&
+    !((await isOnBranch(session.git)) && (await liveWiring(session, 'reference-transaction')));
   if ((mayBeCheckpoint || mayAmend) && (await hooksRun())) return pass;
   await markWithheldForRefusal(session.git, items);
   const fit = await fittingScope(session, plan, { footing, tree: content.tree, items });
@@ -81,17 +78,10 @@ async function clearOnHead(session: Session, content: Content): Promise<void> {
   if (unsatisfied(items).length === 0) leaveClearance(session.cache, { tree, parents: footing.parents });
 }
 
-async function previewOf(session: Session, { content: source }: CommitPlan): Promise<Preview | undefined> {
-  if (!source || !session.repo.hasWorktree) return undefined;
-  const snapshot = await takeSnapshot(session.git);
-  const content = Array.isArray(source) ? await contentOfPaths(session, snapshot, source) : snapshot[source];
-  return content && { snapshot, content };
-}
-
 async function parentsOf(
   { git, repo }: Session,
   plan: CommitPlan,
-  { head }: Snapshot,
+  { head }: Preview,
 ): Promise<string[] | undefined> {
   if (!plan.isAmend || !head) return pendingParents(repo, head);
   const { parents } = await readCommit(git, head);
@@ -106,7 +96,8 @@ async function subjectOf({ git }: Session, { message }: CommitPlan): Promise<str
 }
 
 /** As `pre-commit` does it: for what differs from HEAD, with the commit's own tree as the index. */
-function matchExactly(session: Session, items: Item[], { snapshot, content }: Preview): void {
+async function matchExactly(session: Session, items: Item[], content: Content): Promise<void> {
+  const snapshot = await takeSnapshot(session.git);
   const fresh = new Set(content.changes.map(({ path }) => path));
   const fingerprint = fingerprintOf({ ...snapshot.fingerprint, index: content.tree });
   requireExactMatch(
