@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import { $, fs, os, path } from 'zx';
+import { digest } from '../src/digest.js';
 
 /**
  * Installs npm packages outside the project's dependencies, and returns their folder. They can come to
@@ -12,10 +12,7 @@ export async function installTools(
 ): Promise<string> {
   const manifest = JSON.stringify({ private: true, dependencies });
   const cache = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'review-gate');
-  const folder = path.join(
-    cache,
-    `${name}-${createHash('sha256').update(manifest).digest('hex').slice(0, 12)}`,
-  );
+  const folder = path.join(cache, `${name}-${digest(manifest, 12)}`);
   if (fs.existsSync(folder)) return folder;
 
   await fs.ensureDir(cache);

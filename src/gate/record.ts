@@ -16,11 +16,20 @@ export interface Review {
   fingerprint?: string;
   changes: ReviewedChange[];
   /** Those that it raised, and the earlier ones that it left open. */
-  findings: (Finding & { holds: FileVersion[] })[];
+  findings: RecordedFinding[];
   resolved: { id: string; at: FileVersion[] }[];
   /** A person's note, or the author's dispute. */
   note?: string;
   cost?: Cost;
+}
+
+export interface RecordedFinding extends Finding {
+  /** The versions that it is open on. */
+  holds: FileVersion[];
+}
+
+export function withoutHolds({ holds: _, ...finding }: RecordedFinding): Finding {
+  return finding;
 }
 
 export interface Cost {

@@ -3,6 +3,7 @@ import { findingsOf, type Item } from '../check/item.js';
 import type { Session } from '../check/session.js';
 import { afterOf, type Change } from '../gate/change.js';
 import { distinctFindings, type Finding, type Severity } from '../gate/finding.js';
+import { withoutHolds } from '../gate/record.js';
 import { findingReport } from '../messages/status-report.js';
 import type { StoredRecord } from '../state/records.js';
 import { type DiffLine, diffLines } from './diff-lines.js';
@@ -28,7 +29,7 @@ export function describeFindings(sources: Sources): ReportedFinding[] {
   const raised = records
     .toReversed()
     .flatMap((record) => (record.kind === 'review' ? record.findings : []))
-    .map(({ holds: _, ...finding }) => finding);
+    .map(withoutHolds);
   const findings = distinctFindings([...raised, ...open]).map((stored): ReportedFinding => {
     const finding = findingReport(stored, blockOn);
     const fate = fates.get(finding.id) ?? { status: 'outdated' };

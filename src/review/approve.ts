@@ -4,6 +4,7 @@ import { assess } from '../check/assess.js';
 import { configOnDisk } from '../check/disk-config.js';
 import { unsatisfied } from '../check/item.js';
 import { type Session, withSession } from '../check/session.js';
+import { withoutHolds } from '../gate/record.js';
 import { type FindingReport, findingReport, type StatusReport } from '../messages/status-report.js';
 import { conclude, type ReviewOptions } from './conclude.js';
 import { requirePerson } from './person.js';
@@ -42,7 +43,7 @@ export async function approve(request: ApproveRequest): Promise<StatusReport> {
     const open = holdings({ exhibits, bystanders: [] });
     const { blockOn } = assessment.footing.policy.config;
     const diff = exhibits.map(({ heading, hunks }) => heading + hunks).join('');
-    const findings = open.map(({ holds: _, ...finding }) => findingReport(finding, blockOn));
+    const findings = open.map((finding) => findingReport(withoutHolds(finding), blockOn));
     if (!(await request.confirm({ diff, files: items.length, findings }))) return;
 
     const fingerprint = assessment.snapshot?.fingerprint.id;

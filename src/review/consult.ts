@@ -5,6 +5,7 @@ import type { Session } from '../check/session.js';
 import { digest } from '../digest.js';
 import { GateError, toGateError } from '../errors.js';
 import type { Cost } from '../gate/record.js';
+import { withoutHolds } from '../gate/record.js';
 import { KeptReplies } from '../state/kept-replies.js';
 import { count } from '../text/words.js';
 import { type Answer, answerSchema, parseAnswer } from './answer.js';
@@ -96,7 +97,7 @@ export async function consult(
 }
 
 function callsFor({ exhibits, parts }: Batch, { bystanders, background, dispute }: Consultation): Call[] {
-  const open = holdings({ exhibits, bystanders }).map(({ holds: _, ...finding }) => finding);
+  const open = holdings({ exhibits, bystanders }).map(withoutHolds);
   const common = { ...background(exhibits), open, dispute };
   return parts.map((diff) => ({ prompt: writePrompt({ ...common, diff }) }));
 }

@@ -3,6 +3,7 @@ import { currentFooting } from '../check/work.js';
 import { usageError } from '../errors.js';
 import { blocks, type Finding } from '../gate/finding.js';
 import type { Closure } from '../gate/record.js';
+import { withoutHolds } from '../gate/record.js';
 import { ownCommand } from '../messages/own-command.js';
 import type { StatusReport } from '../messages/status-report.js';
 import { conclude } from './conclude.js';
@@ -62,6 +63,5 @@ function findOpen(session: Session, { id: typed, reason }: FindingRequest): Find
       `List the open ones: ${ownCommand(session)} findings`,
     );
   }
-  const { holds: _, ...finding } = found;
-  return finding;
+  return withoutHolds(found);
 }

@@ -3,7 +3,7 @@ import type { Item } from '../check/item.js';
 import type { Session } from '../check/session.js';
 import { afterOf, beforeOf, type FileVersion } from '../gate/change.js';
 import { distinctFindings, type Finding } from '../gate/finding.js';
-import type { Review, ReviewedChange } from '../gate/record.js';
+import type { RecordedFinding, Review, ReviewedChange } from '../gate/record.js';
 import { noteBases } from '../state/bases.js';
 import { keepBlobs } from '../state/blobs.js';
 import { withConflictSides } from './conflict-sides.js';
@@ -14,7 +14,7 @@ export interface Sitting {
   exhibits: Exhibit[];
   /** Files that were not shown, but whose open findings were. */
   bystanders: Item[];
-  raised: Review['findings'];
+  raised: RecordedFinding[];
   /** The ids that it is entitled to resolve, and did. */
   resolved: string[];
   about: Pick<Review, 'reviewer' | 'source' | 'round' | 'fingerprint' | 'note' | 'cost'>;
@@ -61,7 +61,7 @@ export async function recordReview(
 export function holdings({
   exhibits,
   bystanders,
-}: Pick<Sitting, 'exhibits' | 'bystanders'>): Review['findings'] {
+}: Pick<Sitting, 'exhibits' | 'bystanders'>): RecordedFinding[] {
   const holders = [
     ...exhibits.map(({ item, carried }) => ({ file: afterOf(item.change), findings: carried })),
     ...bystanders.map(({ change, verdict }) => ({ file: afterOf(change), findings: verdict.findings })),
@@ -75,11 +75,7 @@ export function holdings({
 }
 
 /** A finding also holds the changed file that it names, if that was not shown this time, or has a new name. */
-function holdersOf(
-  { path, holds }: Review['findings'][number],
-  exhibits: Exhibit[],
-  items: Item[],
-): FileVersion[] {
+function holdersOf({ path, holds }: RecordedFinding, exhibits: Exhibit[], items: Item[]): FileVersion[] {
   const renamed = exhibits.filter(({ from }) => from.path === path).map(({ item }) => item);
   const named = [...renamed, ...items.filter(({ change }) => change.path === path)].map(({ change }) =>
     afterOf(change),
@@ -105,6 +101,6 @@ function isSame(a: Finding, b: Finding): boolean {
   return a.path === b.path && a.severity === b.severity && a.title === b.title && a.detail === b.detail;
 }
 
-function covers(old: Review['findings'][number], fresh: Review['findings'][number]): boolean {
+function covers(old: RecordedFinding, fresh: RecordedFinding): boolean {
   return fresh.holds.every(({ path }) => old.holds.some((file) => file.path === path));
 }

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
+import { digest } from '../digest.js';
 import type { SaveItem } from './request.js';
 
 /** Names a saved file. It grants nothing: only the manifest's record does. */
@@ -41,7 +41,7 @@ export function recordSaved(
     ...reference,
     mimeType,
     size: Buffer.byteLength(content),
-    sha256: sha256(content),
+    sha256: digest(content),
     savedAt: new Date().toISOString(),
   });
   fs.mkdirSync(folder, { recursive: true });
@@ -61,12 +61,8 @@ export function forgetSaved(manifestFolder: string, reference: SavedReference): 
   fs.rmSync(recordFile(manifestFolder, reference), { force: true });
 }
 
-export function sha256(content: Uint8Array | string): string {
-  return createHash('sha256').update(content).digest('hex');
-}
-
 function recordFile(folder: string, reference: SavedReference): string {
-  return path.join(folder, `${sha256(JSON.stringify([reference.repository, reference.path]))}.json`);
+  return path.join(folder, `${digest(JSON.stringify([reference.repository, reference.path]))}.json`);
 }
 
 function isWellShaped(reference: SavedReference): boolean {

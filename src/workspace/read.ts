@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { digest } from '../digest.js';
 import { stillNames } from './folders.js';
-import { requireRecord, type SavedRecord, type SavedReference, sha256 } from './manifest.js';
+import { requireRecord, type SavedRecord, type SavedReference } from './manifest.js';
 
 export interface SavedContent {
   content: Buffer;
@@ -16,7 +17,7 @@ export function readSaved(manifestFolder: string, reference: SavedReference): Sa
   try {
     const record = requireRecord(manifestFolder, reference);
     const content = readRecordedFile(record);
-    return content && sha256(content) === record.sha256 ? { content, mimeType: record.mimeType } : undefined;
+    return content && digest(content) === record.sha256 ? { content, mimeType: record.mimeType } : undefined;
   } catch {
     return undefined;
   }

@@ -1,8 +1,9 @@
-import { createHash, randomInt, randomUUID } from 'node:crypto';
+import { randomInt, randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { digest } from '../../digest.js';
 import { hasEnded, processSpace } from './processes.js';
 
 // For a holder that cannot be seen to have ended: it is suspended, in another container, or its id was reused.
@@ -27,8 +28,8 @@ export async function withLock<Result>(
   work: (isHeld: () => boolean) => Result,
 ): Promise<Result> {
   fs.mkdirSync(folder, { recursive: true });
-  const key = digest(file);
-  const space = digest(processSpace());
+  const key = digest(file, 16);
+  const space = digest(processSpace(), 16);
   for (;;) {
     const name = [key, space, process.pid, randomUUID()].join('.');
     const claim = path.join(folder, name);
@@ -54,8 +55,4 @@ function clearIfAbandoned(claim: string, ourSpace: string): boolean {
   const abandoned = expired || (space === ourSpace && hasEnded(Number(pid)));
   if (abandoned) fs.rmSync(claim, { force: true });
   return abandoned;
-}
-
-function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }
