@@ -2,6 +2,7 @@ import path from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { fs } from 'zx';
+import { writeBaselines } from './baselines.js';
 import { milliseconds, type Result, type Subject, timeInTurns } from './measure.js';
 import type { BenchProject } from './project.js';
 
@@ -11,7 +12,7 @@ const launcher = (name: string): string => `.git/review-gate/bin/${name}`;
 /** Times each command and hook as users call it, with this many files changed. The targets are for ten. */
 export async function benchCommands(project: BenchProject, changed: number, runs: number): Promise<Result[]> {
   const { sh, edit, env } = project;
-  fs.outputFileSync(path.join(env.HOME as string, 'empty.cjs'), '');
+  writeBaselines(env.HOME as string);
   const N: Subject = { argv: ['node', '../empty.cjs'] };
   const S: Subject = { argv: ['git', 'status', '--porcelain', '-uall'] };
   const W: Subject = { argv: ['git', 'write-tree'] };
@@ -33,7 +34,7 @@ export async function benchCommands(project: BenchProject, changed: number, runs
       fingerprint: gate('fingerprint'),
       status: gate('status', 1),
       'MCP status': () => mcp.callTool({ name: 'status', arguments: {} }),
-      'agent hook, refusing a commit': agentHook(project, 'git commit -am done'),
+      'agent hook, refusing `commit -a`': agentHook(project, 'git commit -am done'),
       findings: gate('findings'),
       log: gate('log'),
       'ledger list': gate('ledger list'),
@@ -52,23 +53,42 @@ export async function benchCommands(project: BenchProject, changed: number, runs
   sh('git add -u');
   const staged = await timeInTurns(
     project,
-    { N, W, launched: { argv: [launcher('pre-commit')], exit: 1 }, typed: gate('hook pre-commit', 1) },
+    {
+      N,
+      W,
+      launched: { argv: [launcher('pre-commit')], exit: 1 },
+      typed: gate('hook pre-commit', 1),
+      agent: agentHook(project, 'git commit -m done'),
+      floor: { argv: ['node', '../floor.cjs'] },
+    },
     runs,
   );
   report('pre-commit that refuses, by the launcher', staged.launched, '2 N + W', 2 * staged.N + staged.W);
   report('`hook pre-commit` that refuses', staged.typed, '2 N + W', 2 * staged.N + staged.W);
+  report('its floor: Node, a hash and three gits', staged.floor, '2 N + W', 2 * staged.N + staged.W, false);
+  report('agent hook, refusing a plain commit', staged.agent, '2 N + W', 2 * staged.N + staged.W, false);
 
   sh('review-gate review');
   const commits = await timeInTurns(
     project,
-    { N, S, W, gated: commit(project, []), bare: commit(project, withoutHooks) },
+    {
+      N,
+      S,
+      W,
+      gated: commit(project, []),
+      bare: commit(project, withoutHooks),
+      floor: commit(project, [...withoutHooks, '-c', 'core.hooksPath=../floor']),
+    },
     3 * runs,
   );
+  const allowed = 0.3 * commits.N + commits.W;
+  report('added to a commit of a just-reviewed tree', commits.gated - commits.bare, '0.3 N + W', allowed);
   report(
-    'added to a commit of a just-reviewed tree',
-    commits.gated - commits.bare,
+    'its floor: hooks that only name the tree',
+    commits.floor - commits.bare,
     '0.3 N + W',
-    0.3 * commits.N + commits.W,
+    allowed,
+    false,
   );
 
   sh('git commit -qm reviewed');
@@ -87,7 +107,19 @@ export async function benchCommands(project: BenchProject, changed: number, runs
   );
   report('pre-push', later.push, 'N + S', later.N + later.S, false);
   report('review, with a reviewer that answers at once', later.review, 'N + S', later.N + later.S, false);
-  sh('git commit -qam reviewed; git push -q');
+  const looping = await timeInTurns(
+    project,
+    { N, S, status: { ...gate('status', 1), before: () => edit(changed) } },
+    runs,
+  );
+  report(
+    'status, after those rounds of review',
+    looping.status,
+    '2.5 N + 1.2 S',
+    2.5 * looping.N + 1.2 * looping.S,
+    false,
+  );
+  sh('review-gate review; git commit -qam reviewed; git push -q');
   return results;
 }
 

@@ -17,9 +17,11 @@ const bytesSearched = 2000;
  */
 export async function worthReplaying(git: Git, { goal, starts, steps }: Pool): Promise<Step[]> {
   const [start, ...otherStarts] = starts;
-  const graph = new StepGraph(steps);
-  if (!start || otherStarts.length > 0 || graph.routesTo(goal).length > 0) return steps;
+  const hasRounds = steps.some(({ from }) => from === start?.version);
+  if (!start || otherStarts.length > 0 || !hasRounds || steps.some(({ to }) => to === goal.version))
+    return steps;
 
+  const graph = new StepGraph(steps);
   const targets = graph.targetsBeyond(start);
   const isRound = (target: FileVersion): boolean => graph.lineage(target).map(keyOf).includes(keyOf(start));
   const rounds = new Set(targets.filter(isRound).map(keyOf));

@@ -53,10 +53,10 @@ export function poolsFor(dossier: Dossier, { open, all, names }: ReplayRequest):
 
 /** A trusted rename brings one more name. */
 function stepsUnder(dossier: Dossier, known: GitPath[]): Step[] {
-  const renames = known.flatMap((name) =>
-    dossier.recentSteps(name).flatMap(({ renamedFrom }) => renamedFrom?.path ?? []),
-  );
-  return [...new Set([...known, ...renames])].flatMap((name) => dossier.recentSteps(name));
+  const steps = known.flatMap((name) => dossier.recentSteps(name));
+  const renames = new Set(steps.flatMap(({ renamedFrom }) => renamedFrom?.path ?? []));
+  const others = [...renames].filter((name) => !known.includes(name));
+  return [...steps, ...others.flatMap((name) => dossier.recentSteps(name))];
 }
 
 /** To git, a new file and a deletion are a rename, even if each had a review of its own. */

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash as hashOf } from 'node:crypto';
 import { unavailableError } from '../errors.js';
 import { byPath, type FileVersion, type GitPath, modeOf, oidOf, toVersion } from '../gate/change.js';
 import type { Repository } from '../git/repository.js';
@@ -29,7 +29,7 @@ export function encodeIndex(files: FileVersion[], hash: Hash): Buffer {
     return entry;
   });
   const body = Buffer.concat([header, ...entries]);
-  return Buffer.concat([body, createHash(hash).update(body).digest()]);
+  return Buffer.concat([body, hashOf(hash, body, 'buffer')]);
 }
 
 /** Reads what git has made of an index from `encodeIndex`. Git keeps to the version that it finds. */

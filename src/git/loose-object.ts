@@ -1,10 +1,10 @@
-import { createHash } from 'node:crypto';
+import { hash as hashOf } from 'node:crypto';
 import path from 'node:path';
 import type { GitObject } from './cat-file.js';
 import type { Repository } from './repository.js';
 
 export function makeObject(hash: Repository['hash'], type: string, content: Buffer): GitObject {
-  const oid = createHash(hash).update(header(type, content)).update(content).digest('hex');
+  const oid = hashOf(hash, withHeader(type, content));
   return { oid, type, size: content.length, content };
 }
 
@@ -15,9 +15,9 @@ export function looseFile(objectDir: string, oid: string): string {
 export function looseBytes({ type, content }: GitObject): Buffer {
   // Most runs store nothing, and need not load it.
   const { deflateSync } = process.getBuiltinModule('node:zlib');
-  return deflateSync(Buffer.concat([header(type, content), content]), { level: 1 });
+  return deflateSync(withHeader(type, content), { level: 1 });
 }
 
-function header(type: string, content: Buffer): Buffer {
-  return Buffer.from(`${type} ${content.length}\0`);
+function withHeader(type: string, content: Buffer): Buffer {
+  return Buffer.concat([Buffer.from(`${type} ${content.length}\0`), content]);
 }

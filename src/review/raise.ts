@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import path from 'node:path';
 import { sampleBlob } from '../check/content.js';
 import { afterOf, type FileVersion, toGitPath } from '../gate/change.js';
-import type { Review } from '../gate/record.js';
+import type { RecordedFinding } from '../gate/record.js';
 import { textOf } from '../gate/text.js';
 import type { Git } from '../git/git.js';
 import { displayPath } from '../messages/status-report.js';
@@ -24,8 +24,8 @@ export async function raiseFindings(
   git: Git,
   findings: Answer['findings'],
   shown: FileVersion[],
-): Promise<Review['findings']> {
-  const raised: Review['findings'] = [];
+): Promise<RecordedFinding[]> {
+  const raised: RecordedFinding[] = [];
   for (const { file: name, ...finding } of findings) {
     const file = name === undefined ? undefined : findShown(git.repo.top, name, shown);
     raised.push({

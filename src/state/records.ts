@@ -110,7 +110,7 @@ export class Records {
   }
 
   fileOf(id: string): string {
-    return path.join(this.layout.records, `${id}.json`);
+    return `${this.layout.records}${path.sep}${id}.json`;
   }
 
   private loadAll(ids: string[]): StoredRecord[] {
