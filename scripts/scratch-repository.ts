@@ -14,9 +14,10 @@ export interface ScratchRepository {
 /** An empty repository under `home`, whose reviewer is the shell script `reviewer`. */
 export function scratchRepository(home: string, reviewer: string): ScratchRepository {
   const [top, bin] = [path.join(home, 'project'), path.join(home, 'bin')];
-  const env = { HOME: home, PATH: `${bin}${path.delimiter}${process.env.PATH}`, GIT_CONFIG_NOSYSTEM: '1' };
+  const env = { HOME: home, PATH: bin, GIT_CONFIG_NOSYSTEM: '1' };
   fs.ensureSymlinkSync(cli, path.join(bin, 'review-gate'));
   fs.outputFileSync(path.join(bin, 'reviewer'), `#!/bin/sh\n${reviewer}\n`, { mode: 0o755 });
+  linkPrograms(bin);
   fs.outputFileSync(
     path.join(home, '.gitconfig'),
     '[user]\nname=You\nemail=you@example.com\n[init]\ndefaultBranch=main\n[gc]\nauto=0\n[maintenance]\nauto=false\n',
@@ -26,4 +27,15 @@ export function scratchRepository(home: string, reviewer: string): ScratchReposi
     $({ sync: true, cwd: top, env, input, nothrow: mayFail, quiet: true })`sh -ec ${script}`;
   sh('git init -q');
   return { top, env, sh };
+}
+
+/** Only the first program of each name, because `init` wires its hooks for every git that it finds. */
+function linkPrograms(bin: string): void {
+  const taken = new Set(fs.readdirSync(bin));
+  for (const folder of (process.env.PATH ?? '').split(path.delimiter).filter(fs.existsSync)) {
+    for (const name of fs.readdirSync(folder).filter((found) => !taken.has(found))) {
+      fs.symlinkSync(path.resolve(folder, name), path.join(bin, name));
+      taken.add(name);
+    }
+  }
 }

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { Script } from 'node:vm';
 import { exitCodes } from './errors.js';
+import { largeWork } from './large-work.js';
 import { ifPossible, publish } from './state/files.js';
 
 // The start of each program: `NAME.cjs` is this file, and it loads `NAME-main.cjs`.
@@ -14,7 +15,7 @@ const loaded = new Map<string, unknown>();
 const cacheSavers: ((occasion: string) => void)[] = [];
 // At the end, when they hold the functions that ran too.
 process.once('exit', saveCaches);
-setTimeout(keepHeapSmall, 150).unref();
+largeWork.subscribe(keepHeapSmall);
 load(`./${path.basename(__filename, '.cjs')}-main.cjs`);
 
 /** `require`, with a cache of V8's compiled code for our own bundles. Compiling is a third of a hook's own time. */
@@ -57,17 +58,18 @@ function readCache(file: string, source: Buffer): { occasions: string[]; code: B
 }
 
 /** V8 compiles a function when it first runs, so each new command and outcome has some to add. */
-function saveCaches(outcome: number | 'long'): void {
+function saveCaches(outcome: number | 'large'): void {
   if (outcome === exitCodes.usage) return;
   const command = /^[a-z-]*/.exec(process.argv[2] ?? '')?.[0];
   for (const save of cacheSavers) ifPossible(() => save(`${command}:${outcome}`));
 }
 
-/** A long run is a large change, on which V8 would let its heap grow to twice what is needed. */
+/** On a large change, V8 would let its heap grow to twice what is needed. */
 function keepHeapSmall(): void {
+  largeWork.unsubscribe(keepHeapSmall);
   // A cache is only good under the flags that it was made with.
   process.off('exit', saveCaches);
-  saveCaches('long');
+  saveCaches('large');
   (require('node:v8') as typeof import('node:v8')).setFlagsFromString(
     '--semi-space-growth-factor=1 --heap-growing-percent=25',
   );

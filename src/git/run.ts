@@ -1,6 +1,7 @@
 import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { errorCode, type GateError, unavailableError } from '../errors.js';
+import { largeWork } from '../large-work.js';
 
 export interface GitPlace {
   cwd: string;
@@ -22,6 +23,8 @@ export interface GitResult {
   stdout: Buffer;
   stderr: string;
 }
+
+const largeOutput = 100_000;
 
 /** The variables that keep a partial clone from downloading what it lacks. */
 export const offline = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' };
@@ -48,6 +51,7 @@ export function runGit(args: string[], place: GitPlace, call: GitCall = {}): Pro
     child.stdout.on('data', (chunk: Buffer) => {
       chunks.push(chunk);
       received += chunk.length;
+      if (received > largeOutput) largeWork.publish(args);
       if (call.stopAfter && received >= call.stopAfter) child.kill();
     });
     child.stdin?.end(call.input);
