@@ -33,7 +33,7 @@ export function scratchRepository(home: string, reviewer: string): ScratchReposi
 function linkPrograms(bin: string): void {
   const taken = new Set(fs.readdirSync(bin));
   for (const folder of (process.env.PATH ?? '').split(path.delimiter).filter(fs.existsSync)) {
-    for (const name of fs.readdirSync(folder).filter((found) => !taken.has(found))) {
+    for (const name of fs.readdirSync(folder).filter((found: string) => !taken.has(found))) {
       fs.symlinkSync(path.resolve(folder, name), path.join(bin, name));
       taken.add(name);
     }
