@@ -1,13 +1,15 @@
-import { type FileVersion, isRegularFile, keyOf } from '../gate/change.js';
+import { type FileVersion, keyOf } from '../gate/change.js';
 import { targetOf } from '../gate/evidence.js';
 import type { Step } from '../gate/record.js';
 import { StepGraph } from '../gate/replay.js';
 import type { Git } from '../git/git.js';
-import { sampleBlob, sampleEdit } from './content.js';
+import { readIfExactly } from '../git/worktree.js';
+import { mapInGroups } from '../in-groups.js';
+import { sampleBlob } from './content.js';
 import type { Pool } from './replay-pools.js';
 
-const mostCompared = 8;
-const largestCompared = 1024 * 1024;
+const mostCompared = 32;
+const largestCompared = 256 * 1024;
 const bytesSearched = 2000;
 
 /**
@@ -18,29 +20,39 @@ const bytesSearched = 2000;
 export async function worthReplaying(git: Git, { goal, starts, steps }: Pool): Promise<Step[]> {
   const [start, ...otherStarts] = starts;
   const hasRounds = steps.some(({ from }) => from === start?.version);
-  if (!start || otherStarts.length > 0 || !hasRounds || steps.some(({ to }) => to === goal.version))
-    return steps;
+  const isKnown = steps.some(({ to }) => to === goal.version);
+  if (!start || otherStarts.length > 0 || !hasRounds || isKnown) return steps;
 
   const graph = new StepGraph(steps);
   const targets = graph.targetsBeyond(start);
+  if (targets.length > mostCompared) return steps;
   const isRound = (target: FileVersion): boolean => graph.lineage(target).map(keyOf).includes(keyOf(start));
   const rounds = new Set(targets.filter(isRound).map(keyOf));
-  const sources = new Set([...targets.slice(0, mostCompared), ...graph.latestLines(targets), start]);
-  const isFresh = rounds.size > 1 && (await hasLineBeyond(git, goal, [...sources]));
+  const isFresh = rounds.size > 1 && (await hasLineBeyond(git, goal, [...targets, start]));
   return isFresh ? steps.filter((step) => !rounds.has(keyOf(targetOf(step)))) : steps;
 }
 
-/** Looks only where the file first departs from the first source, which is where a new line would be. */
-async function hasLineBeyond(git: Git, file: FileVersion, sources: FileVersion[]): Promise<boolean> {
-  const edit = isRegularFile(file.version) ? await sampleEdit(git, file) : undefined;
-  if (!edit || edit.size > largestCompared) return false;
-  const samples = await Promise.all(sources.map((source) => sampleBlob(git, source)));
-  const contents = samples.flatMap((sample) => sample?.bytes ?? []);
-  const start = sharedLength(edit.bytes, contents[0] ?? edit.bytes);
-  const lineStart = edit.bytes.subarray(0, start).lastIndexOf('\n') + 1;
-  // A file on disk may have other line ends than its blob.
-  const lines = edit.bytes.toString('latin1', lineStart, start + bytesSearched).split(/[\r\n]/);
-  return lines.some((line) => !contents.some((content) => content.includes(line, 'latin1')));
+/** Looks only where the file first departs from the newest source, which is where a new line would be. */
+async function hasLineBeyond(
+  git: Git,
+  file: FileVersion,
+  [newest, ...others]: FileVersion[],
+): Promise<boolean> {
+  const edited = (await sampleBlob(git, file))?.bytes ?? readIfExactly(git.repo, file, largestCompared);
+  if (!edited || edited.length > largestCompared) return false;
+  const before = newest && (await sampleBlob(git, newest))?.bytes;
+  if (!before) return false;
+
+  const start = sharedLength(edited, before);
+  const lineStart = edited.subarray(0, start).lastIndexOf('\n') + 1;
+  const unknown = new Set(edited.toString('latin1', lineStart, start + bytesSearched).split('\n'));
+  const strikeOff = (content: Buffer | undefined): void => {
+    for (const line of unknown) if (content?.includes(line, 'latin1')) unknown.delete(line);
+  };
+  strikeOff(before);
+  if (unknown.size > 0)
+    await mapInGroups(others, async (source) => strikeOff((await sampleBlob(git, source))?.bytes));
+  return unknown.size > 0;
 }
 
 /** By halves, because comparing natively is much faster than a loop over the bytes. */

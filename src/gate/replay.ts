@@ -10,8 +10,6 @@ export interface Replayable {
   route: () => Step[];
 }
 
-const limits = { bySize: 64, lines: 3, routesPerLine: 6 };
-
 /** The steps known for one file under all its names, as a graph that is walked backwards. */
 export class StepGraph {
   private readonly stepsTo = new Map<string, Step[]>();
@@ -63,20 +61,9 @@ export class StepGraph {
     const applied = new Set(this.lineage(onto).map(keyOf));
     return this.targets.filter((target) => isRegularFile(target.version) && !applied.has(keyOf(target)));
   }
-
-  /** The newest of these versions that no newer one was built on. */
-  latestLines(targets: FileVersion[]): FileVersion[] {
-    const latest: FileVersion[] = [];
-    const behind = new Set<string>();
-    for (const target of targets) {
-      if (latest.length === limits.lines) break;
-      if (behind.has(keyOf(target))) continue;
-      latest.push(target);
-      for (const file of this.lineage(target)) behind.add(keyOf(file));
-    }
-    return latest;
-  }
 }
+
+const limits = { bySize: 64, lines: 3, routesPerLine: 6 };
 
 export interface ReplayGoal {
   onto: FileVersion;
@@ -108,10 +95,23 @@ export function chooseReplays(graph: StepGraph, { onto, goal, sizes }: ReplayGoa
     );
 
   // The rest is for overlapping edits, and for work that went on after the replay.
-  const latest = graph
-    .latestLines(targets)
-    .flatMap((target) => bothEnds(usableRoutesTo(target), limits.routesPerLine));
+  const latest = latestLines(graph, targets).flatMap((target) =>
+    bothEnds(usableRoutesTo(target), limits.routesPerLine),
+  );
   return [...new Set([...latest, ...bySize.slice(0, limits.bySize)])];
+}
+
+/** The newest versions that no newer one was built on. */
+function latestLines(graph: StepGraph, targets: FileVersion[]): FileVersion[] {
+  const latest: FileVersion[] = [];
+  const behind = new Set<string>();
+  for (const target of targets) {
+    if (latest.length === limits.lines) break;
+    if (behind.has(keyOf(target))) continue;
+    latest.push(target);
+    for (const file of graph.lineage(target)) behind.add(keyOf(file));
+  }
+  return latest;
 }
 
 function bothEnds<Item>(items: Item[], most: number): Item[] {

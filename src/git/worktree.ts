@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type GitPath, pathBytes } from '../gate/change.js';
+import { type FileVersion, type GitPath, oidOf, pathBytes } from '../gate/change.js';
+import { makeObject } from './loose-object.js';
 import type { Repository } from './repository.js';
 
 /** The start of a file's content, and the size of all of it. */
@@ -24,6 +25,12 @@ export function sampleFile(
   } finally {
     fs.closeSync(descriptor);
   }
+}
+
+/** A version's content, if the file on disk is that byte for byte. It is not where git converts the file. */
+export function readIfExactly(repo: Repository, file: FileVersion, most: number): Buffer | undefined {
+  const bytes = sampleFile(repo, file.path, () => most)?.bytes;
+  return bytes && makeObject(repo.hash, 'blob', bytes).oid === oidOf(file.version) ? bytes : undefined;
 }
 
 /** Nothing, unless it is a regular file. */

@@ -3,11 +3,11 @@ import { type Item, unsatisfied } from '../check/item.js';
 import type { Session } from '../check/session.js';
 import type { Scope } from '../check/work.js';
 import type { Config } from '../config/schema.js';
-import { absent, isRegularFile, oidOf, pathText } from '../gate/change.js';
+import { afterOf, isRegularFile, pathText } from '../gate/change.js';
 import { commitContent } from '../git/commits.js';
 import { makeObject } from '../git/loose-object.js';
 import { fields } from '../git/run.js';
-import { sampleFile } from '../git/worktree.js';
+import { readIfExactly, statFile } from '../git/worktree.js';
 import { keepCommit } from '../state/blobs.js';
 import type { CommitShape } from '../state/clearances.js';
 import { shellWord } from '../text/words.js';
@@ -51,11 +51,11 @@ export async function scopeForIndex(
 
 /** Whether the worktree plainly holds the refused versions. Where a filter makes it hard to tell, it does not. */
 function isOnDisk({ repo }: Session, items: Item[]): boolean {
-  return unsatisfied(items).every(({ change: { path, after } }) => {
-    const sample = sampleFile(repo, path, () => largestCompared);
-    if (after === absent || !isRegularFile(after)) return sample === undefined;
-    return sample !== undefined && makeObject(repo.hash, 'blob', sample.bytes).oid === oidOf(after);
-  });
+  return unsatisfied(items).every(({ change }) =>
+    isRegularFile(change.after)
+      ? readIfExactly(repo, afterOf(change), largestCompared)
+      : !statFile(repo, change.path),
+  );
 }
 
 /** `commit PATH` takes an edit that `assume-unchanged` or `skip-worktree` hides from everything else. */

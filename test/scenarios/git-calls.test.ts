@@ -40,6 +40,22 @@ test('undoing an earlier round is no fresh edit, even with CRLF on disk', () => 
   expect(project.status().state).toBe('satisfied');
 });
 
+test('nor is it in a file that differs on disk from what git stores', () => {
+  const project = new Project();
+  project.run(`echo "a.js ident" > .git/info/attributes; sed -i '12s/.*/$Id$/' a.js; review-gate review
+    git commit -qam ident; rm a.js; git checkout -q a.js`);
+  for (const line of [5, 18]) project.run(`sed -i ${line}s/.*/round${line}/ a.js && review-gate review`);
+  project.run('sed -i 5s/.*/5/ a.js');
+  expect(project.status().state).toBe('satisfied');
+});
+
+test('nor is going back to a line from a round long ago', () => {
+  const project = new Project();
+  project.run(`sed -i 1s/.*/debug/ a.js; review-gate review
+    for try in $(seq 11 20); do sed -i 15s/.*/try$try/ a.js; review-gate review; done`);
+  project.allows('sed -i -e 1s/.*/1/ -e 15s/.*/try12/ a.js; git commit -am x');
+});
+
 test('with one line of work, the trusted commits are listed once, and again after a fetch', () => {
   const project = new Project();
   project.land();
