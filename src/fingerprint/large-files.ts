@@ -3,7 +3,7 @@ import path from 'node:path';
 import { digest } from '../digest.js';
 import type { FileVersion, GitPath, Version } from '../gate/change.js';
 import type { Git } from '../git/git.js';
-import { terminated } from '../git/run.js';
+import { fields, terminated } from '../git/run.js';
 import { statFile } from '../git/worktree.js';
 import { ifPossible, publish } from '../state/files.js';
 import { stateLayout } from '../state/layout.js';
@@ -50,8 +50,19 @@ async function notesFor(git: Git, files: FileVersion[]): Promise<Map<GitPath, st
     git.run(['config', '--get-regexp', '^(core|filter|lfs)\\.'], { allow: [1] }),
   ]);
   const conversion = digest(Buffer.concat([attributes.stdout, settings.stdout]));
+  const filtered = filesWithOwnFilter(attributes.stdout);
   const folder = stateLayout(git.repo.commonDir).largeFiles;
   return new Map(
-    large.map((file) => [file.path, path.join(folder, digest(JSON.stringify([file, conversion])))]),
+    large
+      .filter((file) => !filtered.includes(file.path))
+      .map((file) => [file.path, path.join(folder, digest(JSON.stringify([file, conversion])))]),
+  );
+}
+
+/** A filter is a program, which may give another result tomorrow. That of LFS never does. */
+function filesWithOwnFilter(attributes: Buffer): string[] {
+  // Each attribute is three fields: a path, a name and a value.
+  return fields(attributes, '\0').filter(
+    (_, index, all) => index % 3 === 0 && all[index + 1] === 'filter' && all[index + 2] !== 'lfs',
   );
 }

@@ -8,11 +8,11 @@ const notes = '.git/review-gate/cache/large-files';
 
 afterEach(() => vi.useRealTimers());
 
-/** A project with an untracked file, under a filter that counts how often git reads it. */
+/** A project with an untracked file, under a stand-in for LFS that counts how often git reads it. */
 function withData({ size = large, age = 2000 } = {}) {
   const project = new Project({ gated: false });
   project.run(
-    `git config filter.count.clean 'echo >> ../reads; cat'; echo "data* filter=count" > .git/info/attributes`,
+    `git config filter.lfs.clean 'echo >> ../reads; cat'; echo "data* filter=lfs" > .git/info/attributes`,
   );
   project.write('data', Buffer.alloc(size, 'x\r\n'));
   project.write('small', 'small\n');
@@ -50,7 +50,7 @@ test.each([
   ['an edit that keeps its size and time', 'touch -r data ../time; printf y 1<> data; touch -r ../time data'],
   ['a new attribute', 'echo "data text" >> .git/info/attributes'],
   ['a new setting', 'git config core.autocrlf input'],
-  ['a new filter', `git config filter.count.clean 'echo >> ../reads; tr x y'`],
+  ['a new filter', `git config filter.lfs.clean 'echo >> ../reads; tr x y'`],
   [
     'a note that was cut short',
     `for note in ${notes}/*; do head -c 46 $note > ../cut; mv ../cut $note; done`,
@@ -69,4 +69,14 @@ test('a cache that cannot be written only costs time', async () => {
   const { project, isRead } = withData();
   project.write('.git/review-gate', 'no folder');
   expect([await isRead(), await isRead()]).toEqual([true, true]);
+});
+
+test('a file under any other filter is read each time, and does not affect the rest', async () => {
+  const { project, isRead, wait } = withData();
+  project.run(`git config filter.own.clean 'sh ../own.sh'; echo "other filter=own" >> .git/info/attributes
+    echo cat > ../own.sh; cp data other; touch data`);
+  wait();
+  await isRead();
+  project.run('echo tr x y > ../own.sh');
+  expect(await isRead()).toBe(false);
 });
