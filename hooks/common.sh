@@ -37,6 +37,17 @@ find_node() {
   return 1
 }
 
+# Prints how to call the package: from PATH, or from where `init` was run, such as the cache of npx.
+package_command() {
+  if command -v review-gate >/dev/null; then
+    echo review-gate
+  elif { read -r file && read -r quoted; } 2>/dev/null <"$here/../../review-gate-hooks/origin" && [ -x "$file" ]; then
+    printf '%s\n' "$quoted"
+  else
+    echo npx --no-install review-gate
+  fi
+}
+
 # usage: run_program BUNDLE [ARGUMENT...]
 run_program() {
   program=$here/../dist/$1.cjs
@@ -48,8 +59,7 @@ run_program() {
   fi
   if [ ! -s "$program" ]; then
     echo 'review-gate: unavailable: its copy of the program is missing.' >&2
-    if command -v review-gate >/dev/null; then runner=''; else runner='npx --no-install '; fi
-    echo "Run: ${runner}review-gate init" >&2
+    printf 'Run: %s init\n' "$(package_command)" >&2
     exit 3
   fi
   # Loading extra certificates doubles Node's start. Reviewers get them back.

@@ -20,8 +20,13 @@ export function ownCommand({ layout, env }: Caller): string {
 
 /** How to replace the clone's own copy of the program, which cannot mend itself. */
 export function reinstallCommand({ layout, env }: Caller): string {
-  const isOwnCopy = import.meta.dirname === layout.dist;
-  return `${commandOnPath(env) ?? (isOwnCopy ? npxCommand : shellWord(runningProgram()))} init`;
+  const program = packageProgram(layout);
+  return `${commandOnPath(env) ?? (program ? shellWord(program) : npxCommand)} init`;
+}
+
+/** The path of the running command, unless that is the clone's own copy. */
+export function packageProgram(layout: StateLayout): string | undefined {
+  return import.meta.dirname === layout.dist ? undefined : runningProgram();
 }
 
 function commandOnPath(env: NodeJS.ProcessEnv): string | undefined {

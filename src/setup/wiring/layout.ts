@@ -26,6 +26,8 @@ export interface WiringLayout {
   stamp: string;
   /** Exists where hooks are wired in both config and files. */
   judgedFor: string;
+  /** The path of the package's command, bare and then quoted. It can replace a lost copy of the program. */
+  origin: string;
 }
 
 export function wiringLayout(commonDir: string): WiringLayout {
@@ -40,6 +42,7 @@ export function wiringLayout(commonDir: string): WiringLayout {
     theirFolder: at('their-folder'),
     stamp: at('wired-at'),
     judgedFor: at('judged-for'),
+    origin: at('origin'),
   };
 }
 

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Place, Session } from '../../check/session.js';
-import { mark } from '../../state/files.js';
+import { packageProgram } from '../../messages/own-command.js';
+import { mark, publish } from '../../state/files.js';
+import { shellWord } from '../../text/words.js';
 import { hookSettings } from '../live-wiring.js';
 import { installScript } from '../program-copy.js';
 import { withSetupSession } from '../setup-session.js';
@@ -22,9 +24,11 @@ import {
 /** Makes git run the gate. Wiring that another git made for this clone is kept, and brought up to date. */
 export async function wire(session: Session, { olderGit = false } = {}): Promise<void> {
   const { commonDir } = session.repo;
-  const { functions, bin, judgedFor } = wiringLayout(commonDir);
+  const { functions, bin, judgedFor, origin } = wiringLayout(commonDir);
   installScript('wiring.sh', functions);
   for (const name of [...gitHooks, 'common.sh']) installScript(name, path.join(bin, name));
+  const program = packageProgram(session.layout);
+  if (program) publish(origin, `${program}\n${shellWord(program)}\n`);
 
   const settings = await hookSettings(session);
   const inConfig = settings.hasConfigHooks || hooksInConfig(commonDir).length > 0;

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { Project } from '../../support/project.js';
+import { packageRoot } from '../../support/sandbox.js';
 import { expectGated, failures } from '../support.js';
 
 const state = '.git/review-gate';
@@ -20,7 +21,7 @@ test.each([
 
   project.edit();
   for (const command of ['git commit -am x', 'git commit --no-verify -am x', 'git push origin HEAD:other']) {
-    expect(project.refuses(command)).toMatch(/Run: (npx --no-install )?review-gate init/);
+    expect(project.refuses(command)).toMatch(/Run: review-gate init/);
   }
   project.allows(`git stash; git fetch; git pull --rebase; git gc -q; git switch -c side origin/main
     git reset --hard HEAD~; git merge origin/main; git switch main`);
@@ -29,6 +30,21 @@ test.each([
   project.install();
   expect(failures(project)).toEqual([]);
   expectGated(project);
+});
+
+test('a lost program is mended by the package that installed it, while that is still there', () => {
+  const project = new Project({ gated: false });
+  const copy = `"${project.root}/npx's cache"`;
+  project.run(`rm ../bin/review-gate; mkdir ${copy}; cp -r ${packageRoot}/{dist,hooks} ${copy}
+    ${copy}/dist/cli.cjs init --yes --agent none; rm -r ${state}`);
+  project.edit();
+  const printed = () => /Run: (.*)/.exec(project.refuses('git commit -am x'))?.[1];
+  project.allows(`${printed()} --yes --agent none`);
+  project.refusesUntilReviewed('git commit -am x');
+
+  project.edit();
+  project.run(`rm -r ${copy} ${state}`);
+  expect(printed()).toBe('npx --no-install review-gate init');
 });
 
 test('with the wiring folder deleted too, nothing is stranded and status says so', () => {
