@@ -47,7 +47,7 @@ async function notesFor(git: Git, files: FileVersion[]): Promise<Map<GitPath, st
   const names = large.map((file) => file.path);
   const [attributes, settings] = await Promise.all([
     git.run(['check-attr', '--all', '-z', '--stdin'], { input: terminated(names, '\0') }),
-    git.run(['config', '--get-regexp', '^(core|filter|lfs)\\.'], { allow: [1] }),
+    git.run(['config', '--get-regexp', '^(core|filter|lfs)\\.']),
   ]);
   const conversion = digest(Buffer.concat([attributes.stdout, settings.stdout]));
   const filtered = filesWithOwnFilter(attributes.stdout);

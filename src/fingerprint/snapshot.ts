@@ -9,13 +9,12 @@ import {
   pathText,
   type Version,
 } from '../gate/change.js';
-import { policyPath } from '../gate/policy.js';
 import { treeOf } from '../git/commits.js';
 import type { Git } from '../git/git.js';
 import { readHead } from '../git/head.js';
 import { runGit } from '../git/run.js';
-import { sweepScratch } from '../git/scratch.js';
 import { editTree } from '../git/trees.js';
+import { useTheWait } from '../git/use-the-wait.js';
 import { fingerprintOf, type TakenFingerprint } from './fingerprint.js';
 import { hashFilesOnce } from './large-files.js';
 import { parseStatus, type Status, statusCommand, type TrackedFile } from './status.js';
@@ -117,16 +116,6 @@ async function readStatus(git: Git, untrackedOption: string): Promise<Status> {
     throw unavailableError(message, remedy ?? (/index/.test(message) ? rebuild : undefined));
   });
   return parseStatus(stdout);
-}
-
-/** Work that costs nothing while `git status` runs. What fails here fails again in a step of its own. */
-async function useTheWait(git: Git): Promise<void> {
-  git.warmUp();
-  sweepScratch();
-  try {
-    const head = await git.info('HEAD');
-    await editTree(git, await treeOf(git, head?.oid), [[policyPath, absent]]);
-  } catch {}
 }
 
 /** It needs nothing from the disk, so it reads the folders on the way while git hashes the files. */

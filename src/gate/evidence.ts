@@ -1,6 +1,6 @@
 import { afterOf, type FileVersion, keyOf } from './change.js';
 import { distinctFindings, type Finding } from './finding.js';
-import type { Derivation, Review, Step } from './record.js';
+import { type Derivation, type Review, type Step, withoutHolds } from './record.js';
 
 /** What is known about one version of one file. */
 export interface Facts {
@@ -58,8 +58,8 @@ export function factsIn(record: Review | Derivation): Map<string, Facts> {
       });
     }
   }
-  for (const { holds, ...finding } of record.findings) {
-    for (const file of holds) about(file).raised.push(finding);
+  for (const finding of record.findings) {
+    for (const file of finding.holds) about(file).raised.push(withoutHolds(finding));
   }
   for (const { id, at } of record.resolved) {
     for (const file of at) about(file).resolved.push(id);

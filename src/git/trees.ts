@@ -77,7 +77,8 @@ function splitLevel(edits: [string, Version][]): {
   return { files, folders: [...folders] };
 }
 
-async function readFolder(git: Git, oid: string | undefined): Promise<Folder> {
+/** With no id, an empty folder. */
+export async function readFolder(git: Git, oid: string | undefined): Promise<Folder> {
   return oid === undefined ? new Folder() : parsedTree(git, oid);
 }
 

@@ -9,8 +9,8 @@ const notes = '.git/review-gate/cache/large-files';
 afterEach(() => vi.useRealTimers());
 
 /** A project with an untracked file, under a stand-in for LFS that counts how often git reads it. */
-function withData({ size = large, age = 2000 } = {}) {
-  const project = new Project({ gated: false });
+function withData({ size = large, age = 2000, init = '' } = {}) {
+  const project = new Project({ gated: false, init });
   project.run(
     `git config filter.lfs.clean 'echo >> ../reads; cat'; echo "data* filter=lfs" > .git/info/attributes`,
   );
@@ -32,10 +32,15 @@ function withData({ size = large, age = 2000 } = {}) {
   return { project, isRead, wait };
 }
 
-test('a large file is read once', async () => {
-  const { isRead } = withData();
-  expect([await isRead(), await isRead(), await isRead()]).toEqual([true, false, false]);
-});
+test.each(['sha1', 'sha256'])(
+  'a large file is read once under %s, whatever else is configured',
+  async (hash) => {
+    const { project, isRead } = withData({ init: `--object-format=${hash}` });
+    expect([await isRead(), await isRead()]).toEqual([true, false]);
+    project.run('git config user.name Other');
+    expect(await isRead()).toBe(false);
+  },
+);
 
 test.each([
   ['a smaller one', { size: large - 1 }],

@@ -7,6 +7,7 @@ import { takeSnapshot, trackedContent } from '../../src/fingerprint/snapshot.js'
 import { copyIndex, writeIndexTree } from '../../src/fingerprint/throwaway-index.js';
 import { oidOf, toGitPath } from '../../src/gate/change.js';
 import { Project } from '../support/project.js';
+import { tracedCalls } from '../support/trace.js';
 
 const inSession = (project: Project, work) => withSession({ cwd: project.cwd, env: project.env }, work);
 const snapshotOf = (project: Project) => inSession(project, ({ git }) => takeSnapshot(git));
@@ -170,4 +171,15 @@ test('a copy of the index is as old as the index, so git rereads no more files a
   expect(await inSession(project, async ({ git }) => fs.statSync(copyIndex(git)).mtimeMs)).toBe(
     1_700_000_000_500,
   );
+});
+
+test.each([
+  ['nothing changed', 'true', 'cat-file rev-parse status'],
+  ['an edit', 'echo x >> a.js', 'cat-file rev-parse status update-index'],
+])('with %s, git is started no more than it must be', async (_, script, calls) => {
+  const project = new Project({ gated: false });
+  project.run(script);
+  project.env.GIT_TRACE = project.path('../trace');
+  await snapshotOf(project);
+  expect(tracedCalls(project.read('../trace')).join(' ')).toBe(calls);
 });

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { Project } from '../support/project.js';
+import { tracedCalls } from '../support/trace.js';
 
-/** The git commands that a script starts, in alphabetical order. */
 function gitCalls(project: Project, script: string) {
   project.try(`rm -f ../trace; GIT_TRACE=${project.root}/trace ${script}`);
-  return [...project.read('../trace').matchAll(/built-in: git ([\w-]+)/g)].map(([, name]) => name).sort();
+  return tracedCalls(project.read('../trace'));
 }
 
 function afterRounds() {
