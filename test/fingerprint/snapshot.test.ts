@@ -157,6 +157,12 @@ test("the index's tree is written without a trace", async () => {
   expect(tree).toBe(project.run('git write-tree'));
 });
 
+test('with no index, its tree is the empty one', async () => {
+  const project = new Project({ gated: false });
+  project.run('rm .git/index');
+  expect(await inSession(project, ({ git }) => writeIndexTree(git))).toBe(project.run('git mktree'));
+});
+
 test("the index's tree needs no blob, as a partial clone may lack one", async () => {
   const project = new Project({ gated: false });
   project.run(`git update-index --add --cacheinfo 100644,${'ab'.repeat(20)},missing.js`);
