@@ -3,7 +3,7 @@ import { boundaryOf, type CommitNode } from '../git/commits.js';
 import { diffTrees } from '../git/diff.js';
 import type { Git } from '../git/git.js';
 import { hasPath } from '../git/trees.js';
-import { recentBases } from '../state/bases.js';
+import { notePathsInAll, pathsInAll, recentBases } from '../state/bases.js';
 import type { Footing } from './footing.js';
 import type { Session } from './session.js';
 
@@ -32,15 +32,33 @@ export async function formerNames(
       }
     }
   }
-  const bases = new Set([...recentBases(session.layout), ...boundaryOf(theirs).slice(0, mostForks)]);
-  const earlier = [...bases].filter((oid) => !footing.upstream.includes(oid));
+  const isEarlier = (oid: string): boolean => !footing.upstream.includes(oid);
+  const bases = recentBases(session.layout).filter(isEarlier);
+  const forks = boundaryOf(theirs).slice(0, mostForks).filter(isEarlier);
   const existing = changes.filter(({ before }) => before !== absent).map(({ path }) => path);
-  for (const tree of await treesLacking(session.git, earlier, existing)) {
+  const lacking = await Promise.all([
+    basesLacking(session, bases, existing),
+    treesLacking(session.git, forks, existing),
+  ]);
+  for (const tree of new Set(lacking.flat())) {
     for (const { path, renamedFrom } of await diffTrees(session.git, tree, footing.tree, { renames: true })) {
       if (renamedFrom) names.get(path)?.add(renamedFrom.path);
     }
   }
   return new Map([...names].map(([path, known]) => [path, [...known]]));
+}
+
+/** A look-up of each file in each base would be a third of a check, so a file that all have is noted. */
+async function basesLacking({ git, layout }: Session, bases: string[], paths: GitPath[]): Promise<string[]> {
+  if (bases.length === 0) return [];
+  const known = new Set(pathsInAll(layout, bases));
+  const unknown = paths.filter((path) => !known.has(path));
+  const trees = await treesLacking(git, bases, unknown);
+  const lookUps = bases.length * unknown.length;
+  if (trees.length === 0 && lookUps > 0 && lookUps <= mostLookUps) {
+    notePathsInAll(layout, { bases, paths: [...known, ...unknown] });
+  }
+  return trees;
 }
 
 /** Finding renames is costly, so it is done only against a few trees, each of which lacks other files. */

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ifPossible, listIfPresent, mark } from './files.js';
+import type { GitPath } from '../gate/change.js';
+import { fromStored, ifPossible, listIfPresent, mark, publish, toStored } from './files.js';
 import type { StateLayout } from './layout.js';
 
 const mostKept = 32;
@@ -18,6 +19,22 @@ export function noteBases(layout: StateLayout, commits: readonly string[]): void
   const fresh = commits.filter((oid) => !known.map(oidIn).includes(oid)).slice(0, mostKept);
   for (const oid of fresh) mark(path.join(layout.bases, `${Date.now()}-${oid}`));
   for (const name of known.slice(mostKept)) ifPossible(() => fs.rmSync(path.join(layout.bases, name)));
+}
+
+interface InAllBases {
+  bases: string[];
+  paths: GitPath[];
+}
+
+/** The files that are known to be in every one of these commits. */
+export function pathsInAll(layout: StateLayout, bases: string[]): GitPath[] {
+  const isCurrent = (noted: InAllBases): boolean =>
+    noted.bases.join() === bases.join() && Array.isArray(noted.paths);
+  return ifPossible(() => fromStored(fs.readFileSync(layout.inAllBases), isCurrent).value?.paths) ?? [];
+}
+
+export function notePathsInAll(layout: StateLayout, noted: InAllBases): void {
+  ifPossible(() => publish(layout.inAllBases, toStored(noted)));
 }
 
 function marks(layout: StateLayout): string[] {

@@ -21,6 +21,8 @@ export interface StateLayout {
   cache: string;
   /** The part of the cache that notes the versions of large files on disk. */
   largeFiles: string;
+  /** The part of the cache that notes which files no base lacks. */
+  inAllBases: string;
   /** The launchers, and the bundled program that they start. */
   bin: string;
   dist: string;
@@ -44,6 +46,7 @@ export function stateLayout(commonDir: string): StateLayout {
     policy: at('policy.json'),
     cache: at('cache'),
     largeFiles: at('cache/large-files'),
+    inAllBases: at('cache/in-all-bases.json'),
     bin: at('bin'),
     dist: at('dist'),
     node: at('node'),

@@ -30,6 +30,26 @@ test.each([
   project.allows(`git rebase origin/main && ${push}`);
 });
 
+test('reviewed work follows a rename upstream, whatever was noted of the bases before', () => {
+  const project = new Project();
+  const look = (file: string) =>
+    project.run(`echo x >> ${file}; review-gate status || git checkout -q ${file}`);
+  project.land('b.js');
+  project.run('git push -q');
+  project.teammate('git mv a.js z.js');
+  project.run('git pull -q');
+  look('b.js');
+  look('z.js');
+  expect(JSON.parse(project.read('.git/review-gate/cache/in-all-bases.json')).paths).toEqual(['b.js']);
+
+  // The name b.js is free for a while, and then goes to the file that we have edited.
+  project.teammate('git rm -q b.js');
+  project.run('git pull -q; echo mine >> z.js; review-gate review; git stash -q');
+  project.teammate('git mv z.js b.js');
+  project.run('git pull -q; git stash pop -q');
+  expect(project.status().changes).toMatchObject([{ path: 'b.js', state: 'covered' }]);
+});
+
 test('a rename whose halves were reviewed apart survives a merge of an edit, and a squash', () => {
   const project = new Project();
   project.run('cp a.js z.js && review-gate review && git add -A && git commit -qm copy');
