@@ -22,8 +22,7 @@ export async function resumeNote(session: Session, { oid, subject }: Commit): Pr
   const inGitDir = (name: string): string => path.join(session.repo.gitDir, name);
   const holdsMessage = (name: string): boolean =>
     readIfPresent(inGitDir(name))
-      ?.toString()
-      .match(/^[^#\s].*/m)?.[0]
+      ?.match(/^[^#\s].*/m)?.[0]
       .trimEnd() === subject;
   // A merge, a pick and a revert keep the message that git has made up for them in MERGE_MSG.
   if (holdsMessage('COMMIT_EDITMSG') && !holdsMessage('MERGE_MSG')) return savedMessageNote(session);

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Session } from '../check/session.js';
 import { unavailableError } from '../errors.js';
-import { fromStored, ifPossible, publish } from '../state/files.js';
+import { ifPossible, publish, readStored } from '../state/files.js';
 import { readBaseline, readStoredPolicy } from '../state/installation.js';
 import { type StateLayout, stateLayout } from '../state/layout.js';
 import { versionFile } from './program-copy.js';
@@ -19,7 +19,7 @@ const names = ['baseline', 'policy'] as const;
 export function refuseNewerState({ layout, repo }: Session): void {
   const spares = spareLayout(repo.commonDir);
   for (const file of [versionFile(layout), ...names.flatMap((name) => [layout[name], spares[name]])]) {
-    const fault = ifPossible(() => fromStored(fs.readFileSync(file), () => true).fault);
+    const fault = ifPossible(() => readStored(file, () => true)?.fault);
     if (fault?.includes('newer')) {
       throw unavailableError(`${file} ${fault}.`, 'Upgrade review-gate, then run its `init`.');
     }

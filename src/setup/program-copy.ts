@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { fromStored, ifPossible, listIfPresent, publish, toStored } from '../state/files.js';
+import { ifPossible, listIfPresent, publish, readStored, toStored } from '../state/files.js';
 import type { StateLayout } from '../state/layout.js';
 import { version } from '../version.js';
 import { isExecutable } from './wiring/scripts.js';
@@ -43,7 +43,7 @@ export function versionFile(layout: StateLayout): string {
 
 export function installedVersion(layout: StateLayout): string | undefined {
   const isWhole = (value: { version: string }): boolean => typeof value.version === 'string';
-  return ifPossible(() => fromStored(fs.readFileSync(versionFile(layout)), isWhole).value?.version);
+  return ifPossible(() => readStored(versionFile(layout), isWhole)?.value?.version);
 }
 
 /** Installs one of the scripts in hooks/. */

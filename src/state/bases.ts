@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { GitPath } from '../gate/change.js';
-import { fromStored, ifPossible, listIfPresent, mark, publish, toStored } from './files.js';
+import { ifPossible, listIfPresent, mark, publish, readStored, toStored } from './files.js';
 import type { StateLayout } from './layout.js';
 
 const mostKept = 32;
@@ -30,7 +30,7 @@ interface InAllBases {
 export function pathsInAll(layout: StateLayout, bases: string[]): GitPath[] {
   const isCurrent = (noted: InAllBases): boolean =>
     noted.bases.join() === bases.join() && Array.isArray(noted.paths);
-  return ifPossible(() => fromStored(fs.readFileSync(layout.inAllBases), isCurrent).value?.paths) ?? [];
+  return ifPossible(() => readStored(layout.inAllBases, isCurrent)?.value?.paths) ?? [];
 }
 
 export function notePathsInAll(layout: StateLayout, noted: InAllBases): void {

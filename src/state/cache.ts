@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { fromStored, ifPossible, listIfPresent, mark, publish, toStored } from './files.js';
+import { ifPossible, listIfPresent, mark, publish, readStored, toStored } from './files.js';
 import type { StateLayout } from './layout.js';
 
 /**
@@ -17,7 +17,7 @@ export class Cache {
   }
 
   read<Value>(name: string, isWhole: (value: Value) => boolean): Value | undefined {
-    return this.at(name, (file) => fromStored(fs.readFileSync(file), isWhole).value);
+    return this.at(name, (file) => readStored(file, isWhole)?.value);
   }
 
   readText(name: string): string | undefined {

@@ -44,8 +44,8 @@ export function isDraft(name: string): boolean {
 }
 
 /** Only a file that is not there counts as nothing. One that cannot be read is an error. */
-export function readIfPresent(file: string): Buffer | undefined {
-  return reading(file, () => fs.readFileSync(file));
+export function readIfPresent(file: string): string | undefined {
+  return reading(file, () => fs.readFileSync(file, 'utf8'));
 }
 
 export function listIfPresent(folder: string): string[] {
@@ -58,14 +58,19 @@ export function toStored(value: object): string {
   return `${JSON.stringify({ format: stateFormat, ...value })}\n`;
 }
 
-/** Reads what `toStored` wrote. */
-export function fromStored<Value>(content: Buffer, isWhole: (value: Value) => boolean): Stored<Value> {
+/** Reads a file that `toStored` wrote. Nothing, if there is no such file. */
+export function readStored<Value>(
+  file: string,
+  isWhole: (value: Value, text: string) => boolean,
+): Stored<Value> | undefined {
+  const text = readIfPresent(file);
+  if (text === undefined) return undefined;
   try {
-    const value = JSON.parse(content.toString());
+    const value = JSON.parse(text);
     if (value.format > stateFormat) {
       return { fault: `was written by a newer review-gate (format ${value.format})` };
     }
-    if (value.format === stateFormat && isWhole(value)) return { value };
+    if (value.format === stateFormat && isWhole(value, text)) return { value };
   } catch {
     // Not JSON, or not the shape that `isWhole` looks into.
   }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { unavailableError } from '../errors.js';
 import type { Version } from '../gate/change.js';
 import { voidCache } from './cache.js';
-import { fromStored, publish, readIfPresent, toStored } from './files.js';
+import { publish, readStored, toStored } from './files.js';
 import type { StateLayout } from './layout.js';
 
 export interface StoredPolicy {
@@ -44,10 +44,8 @@ export function storeBaseline(layout: StateLayout, commits: string[]): void {
 }
 
 function read<Value>(file: string, isWhole: (value: Value) => boolean): Value | undefined {
-  const content = readIfPresent(file);
-  if (!content) return undefined;
-  const { value, fault } = fromStored(content, isWhole);
-  if (value) return value;
+  const { value, fault } = readStored(file, isWhole) ?? {};
+  if (!fault) return value;
   throw unavailableError(
     `${file} ${fault}.`,
     'Run `review-gate init` again, from the newest version that you use.',

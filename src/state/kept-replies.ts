@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { fromStored, ifPossible, publish, toStored } from './files.js';
+import { ifPossible, publish, readStored, toStored } from './files.js';
 import type { StateLayout } from './layout.js';
 
 interface Reply {
@@ -14,8 +14,7 @@ export class KeptReplies {
 
   find(key: string): Reply | undefined {
     return ifPossible(
-      () =>
-        fromStored<Reply>(fs.readFileSync(this.fileOf(key)), ({ text }) => typeof text === 'string').value,
+      () => readStored<Reply>(this.fileOf(key), ({ text }) => typeof text === 'string')?.value,
     );
   }
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { digest } from '../digest.js';
-import { fromStored, publish, readIfPresent, toStored } from './files.js';
+import { publish, readStored, toStored } from './files.js';
 import type { StateLayout } from './layout.js';
 
 /** Notes what an outside reviewer had in front of it when it began. */
@@ -14,8 +14,7 @@ export function readPending<Pending>(
   token: string,
   isWhole: (pending: Pending) => boolean,
 ): Pending | undefined {
-  const content = readIfPresent(fileOf(layout, token));
-  return content && fromStored(content, isWhole).value;
+  return readStored(fileOf(layout, token), isWhole)?.value;
 }
 
 export function dropPending(layout: StateLayout, token: string): void {

@@ -5,15 +5,7 @@ import { factsIn } from '../gate/evidence.js';
 import { policyPath } from '../gate/policy.js';
 import type { GateRecord } from '../gate/record.js';
 import { voidCache } from './cache.js';
-import {
-  fromStored,
-  isDraft,
-  listIfPresent,
-  probeWritable,
-  publish,
-  readIfPresent,
-  toStored,
-} from './files.js';
+import { isDraft, listIfPresent, probeWritable, publish, readStored, toStored } from './files.js';
 import type { StateLayout } from './layout.js';
 import { type IndexKey, RecordIndex } from './record-index.js';
 
@@ -119,8 +111,7 @@ export class Records {
 
   private load(id: string): StoredRecord | undefined {
     if (this.loaded.has(id)) return this.loaded.get(id);
-    const content = readIfPresent(this.fileOf(id));
-    const stored = content && fromStored<StoredRecord>(content, () => id.endsWith(checksum(content)));
+    const stored = readStored<StoredRecord>(this.fileOf(id), (_, text) => id.endsWith(checksum(text)));
     if (stored?.fault) this.faults.set(id, stored.fault);
     const record = stored?.value && { ...stored.value, id };
     this.loaded.set(id, record);
@@ -128,7 +119,7 @@ export class Records {
   }
 }
 
-function checksum(content: string | Buffer): string {
+function checksum(content: string): string {
   return digest(content, 16);
 }
 
