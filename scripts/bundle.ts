@@ -28,8 +28,8 @@ export async function bundle(): Promise<void> {
 
 /**
  * Each `main.ts` is a program, under the name of its folder. They are CommonJS, which starts faster than
- * ESM. Each `import()` of our own code or a heavy library becomes a bundle too, so that a hook parses nothing that it does not run.
- * Returns the files that went into them.
+ * ESM. Each `import()` of our own code or a heavy library becomes a bundle too, so that a hook parses
+ * nothing that it does not run. Returns the files that went into them.
  */
 async function bundlePrograms(): Promise<string[]> {
   const nameOf = (source: string): string => source.replace(/^src\/|^@|\.ts$/g, '').replaceAll('/', '-');
