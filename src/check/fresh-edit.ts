@@ -4,7 +4,7 @@ import type { Step } from '../gate/record.js';
 import { StepGraph } from '../gate/replay.js';
 import type { Git } from '../git/git.js';
 import { readIfExactly } from '../git/worktree.js';
-import { mapInGroups } from '../in-groups.js';
+import { mapLimited } from '../map-limited.js';
 import { sampleBlob } from './content.js';
 import type { Pool } from './replay-pools.js';
 
@@ -51,7 +51,7 @@ async function hasLineBeyond(
   };
   strikeOff(before);
   if (unknown.size > 0)
-    await mapInGroups(others, async (source) => strikeOff((await sampleBlob(git, source))?.bytes));
+    await mapLimited(others, async (source) => strikeOff((await sampleBlob(git, source))?.bytes));
   return unknown.size > 0;
 }
 

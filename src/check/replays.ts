@@ -5,7 +5,7 @@ import { chooseReplays, type Replayable, StepGraph } from '../gate/replay.js';
 import { summarize } from '../gate/route.js';
 import type { Git } from '../git/git.js';
 import { mergeFiles } from '../git/merge.js';
-import { mapInGroups } from '../in-groups.js';
+import { mapLimited } from '../map-limited.js';
 import type { Footing } from './footing.js';
 import { worthReplaying } from './fresh-edit.js';
 import { poolsFor, type ReplayRequest } from './replay-pools.js';
@@ -60,7 +60,7 @@ async function planSearches(session: Session, footing: Footing, request: ReplayR
   const pools = poolsFor(session.dossier, request);
   const commits = new Set(pools.flatMap(({ steps }) => steps.flatMap((step) => step.commits ?? [])));
   const spent = await unusableCommits(session, footing, [...commits]);
-  return mapInGroups(pools, async (pool) => {
+  return mapLimited(pools, async (pool) => {
     const { goal, starts } = pool;
     // A review may start its diff from a replay that the edit was made on.
     const steps = request.thorough ? pool.steps : await worthReplaying(session.git, pool);

@@ -3,7 +3,7 @@ import { hasSecretName, holdsPrivateKey } from '../gate/secrets.js';
 import { textOf } from '../gate/text.js';
 import type { Git } from '../git/git.js';
 import { type Sample, sampleFile } from '../git/worktree.js';
-import { mapInGroups } from '../in-groups.js';
+import { mapLimited } from '../map-limited.js';
 import { largestShown, sampleBlob, sampleEdit } from './content.js';
 import { type Item, needsReviewer } from './item.js';
 
@@ -19,7 +19,7 @@ export async function markWithheld(git: Git, items: Item[], { thorough = false }
   const candidates = items
     .filter(needsReviewer)
     .filter(({ isUntracked }, index) => thorough || isUntracked || index < mostInspected);
-  await mapInGroups(candidates, async (item) => {
+  await mapLimited(candidates, async (item) => {
     item.withheld = await reasonToWithhold(git, item, thorough);
     if (item.withheld) item.verdict = { ...item.verdict, state: 'needs-approval' };
   });

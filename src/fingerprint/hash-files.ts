@@ -3,7 +3,7 @@ import { absent, type FileVersion, type GitPath, type Version } from '../gate/ch
 import type { Git } from '../git/git.js';
 import { terminated } from '../git/run.js';
 import { decodeIndex, encodeIndex } from './small-index.js';
-import { newIndex, throwawaySettings } from './throwaway-index.js';
+import { throwawaySettings } from './throwaway-index.js';
 
 const settings = [
   // Each of these lets git skip a file that it believes to be unchanged.
@@ -33,7 +33,7 @@ export async function hashFiles(
 ): Promise<Map<GitPath, Version>> {
   const versions = new Map<GitPath, Version>(files.map(({ path }) => [path, absent]));
   if (files.length === 0) return versions;
-  const index = newIndex(git);
+  const index = git.newIndex();
   fs.writeFileSync(
     index,
     encodeIndex(

@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import type { Git } from '../git/git.js';
 
 /** Keeps work on a throwaway index from reaching the real one. */
@@ -14,17 +13,9 @@ export function throwawaySettings(git: Git): string[] {
   ];
 }
 
-let serial = 0;
-
-/** The name for an index that starts out empty. */
-export function newIndex(git: Git): string {
-  serial += 1;
-  return path.join(git.scratch.path, `index-${serial}`);
-}
-
 /** A copy of the effective index. A missing index is an empty one. */
 export function copyIndex(git: Git): string {
-  const copy = newIndex(git);
+  const copy = git.newIndex();
   const original = fs.statSync(git.repo.indexFile, { throwIfNoEntry: false });
   if (!original) return copy;
   fs.copyFileSync(git.repo.indexFile, copy, fs.constants.COPYFILE_FICLONE);

@@ -17,7 +17,7 @@ export interface Finding {
   excerpt?: string;
 }
 
-export function blocks(finding: Finding, blockOn: Severity): boolean {
+export function blocks(finding: Pick<Finding, 'severity'>, blockOn: Severity): boolean {
   return severities.indexOf(finding.severity) <= severities.indexOf(blockOn);
 }
 

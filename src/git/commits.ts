@@ -39,6 +39,11 @@ export async function resolveCommit(git: Git, revision: string): Promise<string>
   throw usageError(`"${revision}" is not a commit.`, 'Name a branch, a tag or a commit id.');
 }
 
+/** Where the first commit and the others parted, if they share any history. */
+export async function mergeBase(git: Git, commits: string[]): Promise<string | undefined> {
+  return (await git.run(['merge-base', ...commits], { allow: [1] })).stdout.toString().trim() || undefined;
+}
+
 /** A commit for git to merge or compare. The same tree and parents always give the same id. */
 export function putCommit(git: Git, tree: string, parents: string[]): string {
   return git.put('commit', commitContent(tree, parents));

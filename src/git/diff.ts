@@ -85,7 +85,8 @@ async function diffTree(
   input: Buffer | undefined,
   options: DiffOptions,
 ): Promise<Buffer> {
-  const call = { input, index: git.noIndex };
+  // Git would read all of the real index, to no end.
+  const call = { input, index: git.newIndex() };
   const run = async (detection: string): Promise<Buffer> =>
     (await git.runOnObjects([...rawDiff, detection, ...args, '--', ...pathspecs(options.paths)], call))
       .stdout;

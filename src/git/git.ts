@@ -34,6 +34,7 @@ export class Git {
   private readonly catFile: CatFile;
   private readonly made = new Map<string, GitObject>();
   private unwritten: GitObject[] = [];
+  private indexes = 0;
 
   constructor(
     readonly repo: Repository,
@@ -48,9 +49,10 @@ export class Git {
     return this.put('tree', Buffer.alloc(0));
   }
 
-  /** Names an index that is empty, for a command that would read the whole of the real one to no end. */
-  get noIndex(): string {
-    return path.join(this.scratch.path, 'no-index');
+  /** The name for an index that starts out empty. */
+  newIndex(): string {
+    this.indexes += 1;
+    return path.join(this.scratch.path, `index-${this.indexes}`);
   }
 
   run(args: string[], call: CallOnIndex = {}): Promise<GitResult> {

@@ -4,20 +4,23 @@ import { unavailableError } from '../errors.js';
 import type { Git } from './git.js';
 import type { Repository } from './repository.js';
 
+const branchQuestion = ['symbolic-ref', '--quiet', 'HEAD'];
+
 /** The commit at HEAD, or nothing on a branch that has none yet. A broken HEAD is an error. */
 export async function readHead(git: Git): Promise<string | undefined> {
   const head = await git.info('HEAD');
   if (head?.type === 'commit') return head.oid;
-  const [hasBranch, target] = await Promise.all([
-    isOnBranch(git),
+  const [branch, target] = await Promise.all([
+    git.run(branchQuestion, { allow: [1, 128] }),
     git.run(['rev-parse', '--quiet', '--verify', 'HEAD'], { allow: [1] }),
   ]);
-  if (hasBranch && target.code === 1) return undefined;
+  if (branch.code === 0 && target.code === 1) return undefined;
   throw unavailableError('HEAD does not lead to a commit.', 'Check the repository with: git fsck');
 }
 
-export async function isOnBranch(git: Git): Promise<boolean> {
-  return (await git.run(['symbolic-ref', '--quiet', 'HEAD'], { allow: [1, 128] })).code === 0;
+/** The full name of the branch at HEAD. It is empty if HEAD is detached. */
+export async function branchAtHead(git: Git): Promise<string> {
+  return (await git.run(branchQuestion, { allow: [1] })).stdout.toString().trim();
 }
 
 /** The parents that a commit made now would have. */

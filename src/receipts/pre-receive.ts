@@ -1,7 +1,7 @@
 import type { Place } from '../check/session.js';
 import { unavailableError, usageError } from '../errors.js';
 import type { Git } from '../git/git.js';
-import { readHead } from '../git/head.js';
+import { branchAtHead, readHead } from '../git/head.js';
 import { fields } from '../git/run.js';
 import { supportedGitVersion } from '../git/version.js';
 import { type HookOutcome, pass } from '../hooks/outcome.js';
@@ -34,9 +34,7 @@ export function preReceive(input: string, place: Place = {}): Promise<HookOutcom
   const updates = input.split('\n').filter(Boolean).map(parseUpdate);
   return withoutState(place, async (git) => {
     await supportedGitVersion(git.place);
-    const trunk = (await git.run(['symbolic-ref', '--quiet', 'HEAD'], { allow: [1] })).stdout
-      .toString()
-      .trim();
+    const trunk = await branchAtHead(git);
     const terms = await trunkTerms(git, trunk, updates);
     // Terms that cannot be read would stop every later push, the one that mends them included.
     const next = await commitAt(git, updates.find(({ ref }) => ref === trunk)?.to);

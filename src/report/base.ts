@@ -1,6 +1,6 @@
 import type { Session } from '../check/session.js';
 import { usageError } from '../errors.js';
-import { listCommits, resolveCommit } from '../git/commits.js';
+import { listCommits, mergeBase, resolveCommit } from '../git/commits.js';
 import type { Git } from '../git/git.js';
 import { printable } from '../text/printable.js';
 import type { Report } from './report.js';
@@ -64,8 +64,5 @@ async function lastTrusted(git: Git, trusted: string[], parents: string[]): Prom
 }
 
 async function forkPoint(git: Git, tip: string, parents: string[]): Promise<string | undefined> {
-  if (parents.length === 0) return undefined;
-  return (
-    (await git.run(['merge-base', tip, ...parents], { allow: [1] })).stdout.toString().trim() || undefined
-  );
+  return parents.length > 0 ? mergeBase(git, [tip, ...parents]) : undefined;
 }

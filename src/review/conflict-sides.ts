@@ -5,7 +5,7 @@ import type { Version } from '../gate/change.js';
 import type { ReviewedChange } from '../gate/record.js';
 import { isAllReviewed } from '../gate/route.js';
 import { isSatisfied } from '../gate/verdict.js';
-import { treeOf } from '../git/commits.js';
+import { mergeBase, treeOf } from '../git/commits.js';
 import { versionAt } from '../git/trees.js';
 
 /**
@@ -20,7 +20,7 @@ export async function withConflictSides(
   const { git } = session;
   const { parents, conflicted } = footing;
   if (parents.length !== 2 || !changes.some(({ path }) => conflicted.includes(path))) return changes;
-  const base = (await git.run(['merge-base', ...parents], { allow: [1] })).stdout.toString().trim();
+  const base = await mergeBase(git, parents);
   if (!base) return changes;
   const trees = await Promise.all([base, ...parents].map((oid) => treeOf(git, oid)));
 

@@ -8,7 +8,7 @@ import { usageError } from '../errors.js';
 import { afterOf, beforeOf, type Change, type GitPath } from '../gate/change.js';
 import { blocks, distinctFindings, type Finding } from '../gate/finding.js';
 import { needsPerson, policyFile, type Rules } from '../gate/policy.js';
-import type { Review } from '../gate/record.js';
+import type { RecordedFinding, Review } from '../gate/record.js';
 import { displayPath, type StatusReport } from '../messages/status-report.js';
 import { dropPending, readPending, savePending } from '../state/pending-reviews.js';
 import { type Answer, parseAnswer } from './answer.js';
@@ -178,7 +178,7 @@ async function record(
 }
 
 /** The next review goes by the latest record about a file, so one that adds a finding must keep the earlier ones. */
-function withEarlierFindings(items: Item[], raised: Review['findings']): Item[] {
+function withEarlierFindings(items: Item[], raised: RecordedFinding[]): Item[] {
   const held = new Map(raised.flatMap(({ holds }) => holds).map(({ path, version }) => [path, version]));
   return items.flatMap((item) => {
     const after = held.get(item.change.path);

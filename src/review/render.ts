@@ -110,7 +110,7 @@ async function diffBlobs(git: Git, pairs: Version[][]): Promise<string[]> {
   const { stdout } = await git.runOnObjects(
     ['diff-tree', ...options, `--unified=${contextLines}`, from, to],
     {
-      index: git.noIndex,
+      index: git.newIndex(),
       config: ['diff.suppressBlankEmpty=false'],
     },
   );

@@ -131,12 +131,7 @@ test.each([
   project.teammate(theirs);
   project.allows('git merge --no-edit origin/main');
   project.refusesUntilReviewed(push);
-  expect(
-    project
-      .takePrompts()
-      .join()
-      .match(/^[-+][a-z0-9]+$/gm),
-  ).toEqual(['+unseen']);
+  expect(project.takeChangedLines()).toEqual(['+unseen']);
 });
 
 test('debt on the merged branch stops the push, and reviewing that branch settles it', () => {
@@ -173,11 +168,6 @@ test.each([
     ${makeCode} && review-gate review && git commit -qam code`);
   project.takePrompts();
   project.refusesUntilReviewed('git merge --no-edit side', 'git commit --no-edit');
-  expect(
-    project
-      .takePrompts()
-      .join()
-      .match(/^[-+][a-z0-9]+$/gm),
-  ).toEqual(['+unseen']);
+  expect(project.takeChangedLines()).toEqual(['+unseen']);
   project.allows(push);
 });

@@ -2,12 +2,6 @@ import { expect, test } from 'vitest';
 import { Project } from '../support/project.js';
 
 const privateKey = `-----BEGIN OPENSSH PRIVATE KEY-----\n${'b3Bl'.repeat(16)}\n`;
-const changedLines = (project: Project) =>
-  project
-    .takePrompts()
-    .join()
-    .match(/^[-+][a-z0-9]+$/gm);
-
 test('the prompt holds the task, the severities, the diff as data, and the form of the answer', () => {
   const project = new Project();
   project.run(
@@ -62,7 +56,7 @@ test('a second round shows only what changed, and nothing new means no call', ()
   project.run('echo first >> a.js; echo other >> b.js; review-gate review');
   project.takePrompts();
   project.run('echo second >> a.js; review-gate review; review-gate review');
-  expect(changedLines(project)).toEqual(['+second']);
+  expect(project.takeChangedLines()).toEqual(['+second']);
 });
 
 test('after a pull, only the new edit is shown', () => {
@@ -71,7 +65,7 @@ test('after a pull, only the new edit is shown', () => {
   project.teammate('sed -i 1s/.*/top/ a.js');
   project.takePrompts();
   project.run('git pull -q --rebase --autostash; echo second >> a.js; review-gate review');
-  expect(changedLines(project)).toEqual(['+second']);
+  expect(project.takeChangedLines()).toEqual(['+second']);
   project.allows('git commit -am x');
 });
 
@@ -80,13 +74,13 @@ test('the diff starts from the commit when that is the smaller one', () => {
   project.run('seq 100 200 >> a.js; review-gate review; git checkout -q a.js; echo small >> a.js');
   project.takePrompts();
   project.review();
-  expect(changedLines(project)).toEqual(['+small']);
+  expect(project.takeChangedLines()).toEqual(['+small']);
 });
 
 test('named paths narrow the review, and count from the current folder', () => {
   const project = new Project();
   project.run('echo outer >> a.js; echo inner >> src/c.js; cd src; review-gate review c.js');
-  expect(changedLines(project)).toEqual(['+inner']);
+  expect(project.takeChangedLines()).toEqual(['+inner']);
   project.refuses('git commit -am x');
   expect(project.transcript('review-gate review c.js')).toMatchInlineSnapshot(`
     "exit 2
@@ -246,7 +240,7 @@ test.each([
   const project = new Project({ config: { format: ['sed', '-i', 's/messy/tidy/'] } });
   project.edit('a.js', 'messy');
   project.run(command);
-  expect(changedLines(project)).toEqual(['+tidy']);
+  expect(project.takeChangedLines()).toEqual(['+tidy']);
   expect(project.run('git show HEAD:a.js')).toMatch(/tidy$/);
 });
 
@@ -266,5 +260,5 @@ test('a diff never starts from a version that was only trusted', () => {
   project.teammate('git switch -qc side; echo unseen >> a.js');
   project.run('git checkout origin/side -- a.js && echo token >> a.js');
   project.review();
-  expect(changedLines(project)).toEqual(['+unseen', '+token']);
+  expect(project.takeChangedLines()).toEqual(['+unseen', '+token']);
 });

@@ -97,6 +97,13 @@ export class Project extends Sandbox {
     return prompts;
   }
 
+  /** The added and removed lines in those prompts that are one plain word. */
+  takeChangedLines() {
+    return this.takePrompts()
+      .join()
+      .match(/^[-+][a-z0-9]+$/gm);
+  }
+
   status(args = '') {
     return JSON.parse(this.try(`review-gate status --json ${args}`).stdout);
   }

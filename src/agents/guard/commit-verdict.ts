@@ -6,12 +6,13 @@ import { type Item, unsatisfied } from '../../check/item.js';
 import type { Session } from '../../check/session.js';
 import { markWithheldForRefusal } from '../../check/withheld.js';
 import { changesIn, currentFooting } from '../../check/work.js';
+import type { Config } from '../../config/schema.js';
 import { fingerprintOf } from '../../fingerprint/fingerprint.js';
 import { type Content, takeSnapshot } from '../../fingerprint/snapshot.js';
 import { pathText } from '../../gate/change.js';
 import { isCheckpoint } from '../../gate/policy.js';
 import { readCommit } from '../../git/commits.js';
-import { isOnBranch, pendingParents } from '../../git/head.js';
+import { branchAtHead, pendingParents } from '../../git/head.js';
 import { scopeForIndex } from '../../hooks/fitting-scope.js';
 import { type HookOutcome, pass, refuse } from '../../hooks/outcome.js';
 import type { Situation } from '../../messages/next-step.js';
@@ -52,13 +53,7 @@ export async function judgePlannedCommit(
     return pass;
   }
 
-  // Off a branch only `pre-commit` judges, and it sees neither the message nor `--amend`.
-  const mayBeCheckpoint =
-    config.checkpoints === 'wip' && (!isKnown(subject) || !(await isOnBranch(session.git)));
-  const mayAmend =
-    plan.isAmend &&
-    !((await isOnBranch(session.git)) && (await liveWiring(session, 'reference-transaction')));
-  if ((mayBeCheckpoint || mayAmend) && (await hooksRun())) return pass;
+  if ((await mayPassInHooks(session, plan, { config, subject })) && (await hooksRun())) return pass;
   await markWithheldForRefusal(session.git, items);
   const fit = await fittingScope(session, plan, { footing, tree: content.tree, items });
   return refuse(config, describeRefusal(session, { action: 'commit', items, config, ...fit }));
@@ -68,6 +63,20 @@ export async function judgePlannedCommit(
 export async function needsNoReview(session: Session, plan: CommitPlan): Promise<boolean> {
   const { checkpoints } = (await currentFooting(session)).policy.config;
   return isCheckpoint(checkpoints, await subjectOf(session, plan));
+}
+
+/** Git's hooks may yet take it for a checkpoint or an amend. */
+async function mayPassInHooks(
+  session: Session,
+  { isAmend }: CommitPlan,
+  { config, subject }: { config: Config; subject: string },
+): Promise<boolean> {
+  const takesWip = config.checkpoints === 'wip';
+  if (!takesWip && !isAmend) return false;
+  if (takesWip && !isKnown(subject)) return true;
+  // Off a branch only `pre-commit` judges, and it sees neither the message nor `--amend`.
+  if (!(await branchAtHead(session.git))) return true;
+  return isAmend === true && !(await liveWiring(session, 'reference-transaction'));
 }
 
 /** `pre-commit` takes an amend for a commit on top of HEAD, and looks for that one's clearance. */

@@ -1,4 +1,5 @@
 import type { Session } from '../../check/session.js';
+import { branchAtHead } from '../../git/head.js';
 import { readSettings } from './git-settings.js';
 import type { PushRequest } from './submission.js';
 
@@ -15,12 +16,11 @@ export async function withDefaults(
   request: PushRequest,
   refs: string[],
 ): Promise<FullPush> {
-  const [settings, head] = await Promise.all([
+  const [settings, current] = await Promise.all([
     readSettings(repo, env, '^(remote|branch|push)\\.'),
-    git.run(['symbolic-ref', '--quiet', 'HEAD'], { allow: [1] }),
+    branchAtHead(git),
   ]);
   const all: Lookup = (key) => settings.filter(([name]) => name === key).map(([, value]) => value);
-  const current = head.stdout.toString().trim();
   const remote = request.remote ?? defaultRemote(current, all);
   const isMirror = request.isMirror || /^(true|yes|on|1)$/i.test(all(`remote.${remote}.mirror`).at(-1) ?? '');
   const byPriority = [

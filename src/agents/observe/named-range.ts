@@ -1,6 +1,6 @@
 import type { Scope } from '../../check/work.js';
 import { usageError } from '../../errors.js';
-import { resolveCommit } from '../../git/commits.js';
+import { mergeBase, resolveCommit } from '../../git/commits.js';
 import type { Git } from '../../git/git.js';
 import { textArgument, textsIn, wordsIn } from './call-input.js';
 
@@ -71,8 +71,8 @@ async function between(git: Git, base: string, head = 'HEAD'): Promise<Range> {
 }
 
 async function forkPoint(git: Git, { base, head }: Range): Promise<string> {
-  const fork = (await git.run(['merge-base', base, head], { allow: [1] })).stdout.toString().trim();
-  if (fork === '') {
+  const fork = await mergeBase(git, [base, head]);
+  if (!fork) {
     throw usageError('The two commits share no history.', 'Name a base that the work starts from.');
   }
   return fork;

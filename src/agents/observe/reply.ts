@@ -1,6 +1,6 @@
 import { createScanner } from 'jsonc-parser';
 import { unavailableError } from '../../errors.js';
-import { type Severity, severities } from '../../gate/finding.js';
+import { blocks, type Severity } from '../../gate/finding.js';
 import { type Answer, parseAnswer, parseAnswerJson, reportedFailure } from '../../review/answer.js';
 import { ifPossible } from '../../state/files.js';
 import { isObject } from './call-input.js';
@@ -63,11 +63,10 @@ function unwrapObject(wrapper: Record<string, unknown>): string[] | undefined {
 }
 
 function blockingPart(text: string, blockOn: Severity): Answer | undefined {
-  const least = severities.indexOf(blockOn);
   return [...text.matchAll(/^\{|\{\s*"(?:findings|resolved)"/gm)]
     .slice(-mostTried)
     .map(({ index }) => ifPossible(() => parseAnswer(valueAt(text, index))))
-    .findLast((answer) => answer?.findings.some(({ severity }) => severities.indexOf(severity) <= least));
+    .findLast((answer) => answer?.findings.some((finding) => blocks(finding, blockOn)));
 }
 
 /** The text from an opening brace to the one that closes it. */

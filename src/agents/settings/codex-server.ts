@@ -1,4 +1,5 @@
 import { parse, stringify, TomlError, type TomlTable } from 'smol-toml';
+import { npxCommand } from '../../messages/own-command.js';
 import { runInstalled } from './entry.js';
 import { brokenSettings, lineEnd, type SettingsFile, withoutMark } from './settings-file.js';
 
@@ -6,8 +7,7 @@ const first = '# review-gate: begin';
 const last = '# review-gate: end';
 const ourBlock = new RegExp(`(?:\\r?\\n)?${first}\\r?\\n[^]*?\\n${last}(?:\\r?\\n)?`);
 
-const notInstalled =
-  '{ echo "review-gate is not set up in this clone. Run: npx --no-install review-gate init" >&2; exit 1; }';
+const notInstalled = `{ echo "review-gate is not set up in this clone. Run: ${npxCommand} init" >&2; exit 1; }`;
 
 const server = {
   command: 'sh',

@@ -104,8 +104,10 @@ class Translation {
     for (const redirect of redirects) {
       if (redirect.type === 'HereDoc') {
         input = this.hereDocument(redirect);
-      } else if (!redirect.target) {
-      } else if (redirect.type === 'HereString') {
+        continue;
+      }
+      if (!redirect.target) continue;
+      if (redirect.type === 'HereString') {
         input = [...this.word(redirect.target, true), text('\n')];
       } else if (!redirect.operator.includes('>')) {
         input = [{ kind: 'unknown', scripts: this.scriptsIn(redirect.target) }];

@@ -1,7 +1,7 @@
-import pLimit from 'p-limit';
 import { digest } from '../../digest.js';
 import { afterOf, type Change, type GitPath, keyOf } from '../../gate/change.js';
 import type { Git } from '../../git/git.js';
+import { mapLimited } from '../../map-limited.js';
 import { isReviewed, type Receipt, type Rejection, type ReviewedEntry } from '../format/receipt.js';
 import { commitKey, isNameOf, mayHold, newestFirst } from '../format/ref-name.js';
 import { Signers } from '../signers.js';
@@ -87,8 +87,7 @@ export class Collection {
   }
 
   private async check(claims: Claim[]): Promise<void> {
-    const limit = pLimit(atOnce);
-    await Promise.all(claims.map((claim) => limit(() => this.acceptOrReject(claim))));
+    await mapLimited(claims, (claim) => this.acceptOrReject(claim), atOnce);
     this.accepted.sort(newestFirst);
   }
 

@@ -2,7 +2,7 @@ import type { Session } from '../../check/session.js';
 import { digest } from '../../digest.js';
 import { afterOf, keyOf, pathBytes } from '../../gate/change.js';
 import { severities } from '../../gate/finding.js';
-import type { Review } from '../../gate/record.js';
+import type { RecordedFinding } from '../../gate/record.js';
 import { type ReviewedEntry, toStep } from '../format/receipt.js';
 
 /** Gives a session what valid receipts say, in the form that its own records would have. */
@@ -24,7 +24,7 @@ function mildest(entries: ReviewedEntry[]): ReviewedEntry[] {
   return [...new Map(sorted.map((entry) => [keyOf(afterOf(entry)), entry])).values()];
 }
 
-function toFinding(entry: ReviewedEntry): Review['findings'] {
+function toFinding(entry: ReviewedEntry): RecordedFinding[] {
   const { path, after, openFinding: severity } = entry;
   if (!severity) return [];
   const id = `F-${digest(after + pathBytes(path).toString('hex'), 8)}`;

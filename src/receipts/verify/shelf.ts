@@ -1,5 +1,5 @@
-import pLimit from 'p-limit';
 import type { Git } from '../../git/git.js';
+import { mapLimited } from '../../map-limited.js';
 import { unwrap } from '../format/container.js';
 import type { Receipt, Rejection, Signed } from '../format/receipt.js';
 import { newestFirst, type ReceiptRef } from '../format/ref-name.js';
@@ -43,8 +43,7 @@ export class Shelf {
       if (own.length > 0) await this.fetch(source, own);
     }
     for (const ref of refs) this.unread.delete(ref);
-    const limit = pLimit(atOnce);
-    return Promise.all(refs.map((ref) => limit(() => this.read(ref))));
+    return mapLimited(refs, (ref) => this.read(ref), atOnce);
   }
 
   /** One receipt that the server cannot deliver must not keep the others from us. */

@@ -1,4 +1,5 @@
 import type { Session } from '../../check/session.js';
+import { npxCommand } from '../../messages/own-command.js';
 import { configHookName, type GitHook, gitHooks, wiringFolder } from './layout.js';
 import { configText, editConfig } from './local-config.js';
 
@@ -32,7 +33,7 @@ function commandFor(hook: GitHook): string {
   const isFrequent = hook === 'reference-transaction';
   const giveUp = isFrequent
     ? 'exit 0'
-    : "{ echo 'review-gate: unavailable: its hooks are missing. Run: npx --no-install review-gate init' >&2; exit 3; }";
+    : `{ echo 'review-gate: unavailable: its hooks are missing. Run: ${npxCommand} init' >&2; exit 3; }`;
   return [
     ...(isFrequent ? ['[ "$1" = prepared ] || exit 0'] : []),
     `hook=${hook} common=\${GIT_DIR:-.git}`,
