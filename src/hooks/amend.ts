@@ -27,8 +27,14 @@ export async function clearAmend(
   const trees = await Promise.all(parents.map((oid) => git.info(`${oid}^{tree}`)));
   // A shallow or treeless clone may end here.
   if (!trees.every(Boolean)) return false;
+  // Most refusals end before they need it.
+  let amended: Promise<Footing> | undefined;
+  const amendedFooting = (): Promise<Footing> => {
+    amended ??= history.footing(parents);
+    return amended;
+  };
   const isCovered = async (changes: Change[]): Promise<boolean> =>
-    unsatisfied(await judgeCommit(session, await history.footing(parents), changes)).length === 0;
+    unsatisfied(await judgeCommit(session, await amendedFooting(), changes)).length === 0;
 
   // HEAD may be huge, so first see whether an amend would help with what was refused.
   if (parents.length < 2) {
@@ -37,7 +43,7 @@ export async function clearAmend(
       hasStepsTo(session, change) || (isLikely && change.before !== absent);
     if (!changes?.every(isHopeful) || !(await isCovered(changes))) return false;
   }
-  if (!(await isCovered(await changesOn(git, await history.footing(parents), tree)))) return false;
+  if (!(await isCovered(await changesOn(git, await amendedFooting(), tree)))) return false;
   leavePass(cache, { tree, parents });
   return true;
 }

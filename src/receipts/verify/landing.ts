@@ -1,4 +1,5 @@
 import { judgeCommit } from '../../check/commit.js';
+import type { Footing } from '../../check/footing.js';
 import { type Item, unsatisfied } from '../../check/item.js';
 import type { Session } from '../../check/session.js';
 import type { Change } from '../../gate/change.js';
@@ -14,15 +15,15 @@ import { automaticMerge } from '../../git/merge.js';
 export async function uncoveredOnLanding(session: Session, base: string, head: string): Promise<Item[]> {
   const { git, history } = session;
   const merged = await automaticMerge(git, [base, head]);
-  const uncovered = async (parents: string[], counts: (change: Change) => boolean): Promise<Item[]> => {
-    const footing = await history.footing(parents);
+  const uncovered = async (footing: Footing, counts: (change: Change) => boolean): Promise<Item[]> => {
     const changes = await diffTrees(git, footing.tree, merged.tree);
     const clean = changes.filter((change) => counts(change) && !merged.conflicted.includes(change.path));
     return unsatisfied(await judgeCommit(session, footing, clean));
   };
-  const { rules } = (await history.footing([base])).policy;
+  const onBase = await history.footing([base]);
+  const { rules } = onBase.policy;
   return [
-    ...(await uncovered([base], ({ path }) => needsPerson(path, rules))),
-    ...(await uncovered([base, head], ({ path }) => !needsPerson(path, rules))),
+    ...(await uncovered(onBase, ({ path }) => needsPerson(path, rules))),
+    ...(await uncovered(await history.footing([base, head]), ({ path }) => !needsPerson(path, rules))),
   ];
 }
