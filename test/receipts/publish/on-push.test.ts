@@ -146,7 +146,7 @@ test('a project that has not opted in needs no key, and loads no receipt code', 
   project.land();
   project.run('rm .git/review-gate/dist/receipts-*.cjs; git push -q');
   expect(project.run('git ls-remote origin "refs/review-gate/*"')).toBe('');
-  expect(project.read('.git/review-gate/dist/hooks.cjs')).not.toContain('in-toto');
+  expect(project.read('.git/review-gate/dist/hooks-main.cjs')).not.toContain('in-toto');
 });
 
 test('unreviewed work cannot go up under the name of a note', () => {
