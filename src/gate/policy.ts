@@ -25,5 +25,7 @@ export function needsPerson(path: GitPath, rules: Rules): boolean {
 
 /** Whether a commit may go in as debt, to be reviewed before the push. */
 export function isCheckpoint(checkpoints: 'off' | 'wip' | 'all', subject: string): boolean {
-  return checkpoints === 'all' || (checkpoints === 'wip' && /^\W*wip\b/i.test(subject));
+  return (
+    checkpoints === 'all' || (checkpoints === 'wip' && /^[^\p{L}\p{N}]*wip(?![\p{L}\p{N}_])/iu.test(subject))
+  );
 }

@@ -61,6 +61,8 @@ test.each([
   ['wip', 'Finish the WIP', false],
   ['wip', '1 WIP', false],
   ['off', 'WIP', false],
+  ['wip', 'Удалить WIP', false],
+  ['wip', 'wipé', false],
   ['all', 'anything', true],
 ] as const)('with checkpoints %s, %j is one: %s', (setting, subject, is) => {
   expect(isCheckpoint(setting, subject)).toBe(is);
