@@ -1,5 +1,5 @@
 import { $, fs, os, path } from 'zx';
-import { digest } from '../src/digest.js';
+import { digest } from '../src/platform/digest.js';
 
 /**
  * Installs npm packages outside the project's dependencies, and returns their folder. They can come to

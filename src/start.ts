@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Script } from 'node:vm';
-import { exitCodes } from './errors.js';
-import { largeWork } from './large-work.js';
-import { ifPossible, publish } from './state/files.js';
+import { exitCodes } from './platform/errors.js';
+import { largeWork } from './platform/large-work.js';
+import { ifPossible, writeAtomic } from './state/files.js';
 
 // The start of each program: `NAME.cjs` is this file, and it loads `NAME-main.cjs`.
 
@@ -41,7 +41,7 @@ function compile(file: string): Script {
   cacheSavers.push((occasion) => {
     if (occasions.includes(occasion)) return;
     const list = Buffer.from(`${[...occasions, occasion].join(' ')}\n`);
-    publish(`${file}.cache`, Buffer.concat([source, list, script.createCachedData()]));
+    writeAtomic(`${file}.cache`, Buffer.concat([source, list, script.createCachedData()]));
   });
   return script;
 }

@@ -1,6 +1,4 @@
-export const agentNames = ['claude', 'codex', 'gemini', 'copilot', 'opencode', 'cursor'] as const;
-
-export type AgentName = (typeof agentNames)[number];
+import type { AgentName } from '../platform/agents.js';
 
 /** What an agent is about to do, or has done, in the same words for every host. */
 export type AgentEvent = { agent: AgentName; cwd: string; sessionId: string } & (

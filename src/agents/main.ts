@@ -1,7 +1,7 @@
 import fs from 'node:fs';
-import { exitCodes, usageError } from '../errors.js';
-import { exitAtOnce, runMain, writeResult } from '../process.js';
-import { agentNames } from './event.js';
+import { agentNames } from '../platform/agents.js';
+import { exitCodes, usageError } from '../platform/errors.js';
+import { exitAtOnce, runMain, writeResult } from '../platform/process.js';
 import { answer } from './hosts/answer.js';
 
 // What hooks/agent starts. Any exit but 0 makes the launcher answer in our place.

@@ -1,15 +1,16 @@
 import type { Snapshot } from '../fingerprint/snapshot.js';
 import { byPath, type Change, type GitPath } from '../gate/change.js';
 import { netOf, toDebt } from '../gate/debt.js';
+import type { JudgedChange } from '../gate/file-status.js';
+import { type FileStatus, type GateState, stateOf, unsatisfied } from '../gate/file-status.js';
 import { isSatisfied } from '../gate/verdict.js';
 import { awaitingFindings } from './carried-findings.js';
 import { judgeCommit } from './commit.js';
 import { requireExactMatch } from './exact-match.js';
-import type { Footing } from './footing.js';
-import { type GateState, type Item, stateOf, unsatisfied } from './item.js';
+import type { CommitBase } from './history/commit-base.js';
+import { judgeChanges } from './judge-changes.js';
 import { pathFilter } from './path-filter.js';
 import type { Session } from './session.js';
-import { type Weighed, weigh } from './weigh.js';
 import { markWithheld } from './withheld.js';
 import { changesIn, type Scope, workIn } from './work.js';
 
@@ -24,14 +25,14 @@ export interface AssessOptions {
 export interface Assessment {
   scope: Scope;
   paths: string[];
-  footing: Footing;
+  base: CommitBase;
   snapshot?: Snapshot;
   state: GateState;
-  items: Item[];
+  items: FileStatus[];
   /** What the parents owe, whether or not the pending work would settle it. */
-  debt: Weighed[];
+  debt: JudgedChange[];
   /** Untracked files that no model is shown. They do not count against the state. */
-  setAside: Item[];
+  setAside: FileStatus[];
   /** Where the worktree is satisfied, the paths whose staged version is another one, and is not covered. */
   staleInIndex: GitPath[];
 }
@@ -43,14 +44,14 @@ export async function assess(session: Session, options: AssessOptions = {}): Pro
   const { snapshot } = work;
   const isWanted = pathFilter(session, work, paths);
 
-  const debt = (await weigh(session, work.footing, [...work.footing.debt.values()])).filter(
+  const debt = (await judgeChanges(session, work.base, [...work.base.debt.values()])).filter(
     ({ verdict }) => !isSatisfied(verdict),
   );
-  const footing = { ...work.footing, debt: toDebt(debt.map(({ change }) => change)) };
-  const pending = await weigh(
+  const base = { ...work.base, debt: toDebt(debt.map(({ change }) => change)) };
+  const pending = await judgeChanges(
     session,
-    footing,
-    work.changes.map((change) => netOf(change, footing.debt)),
+    base,
+    work.changes.map((change) => netOf(change, base.debt)),
     { thorough },
   );
   const untracked = scope.kind === 'worktree' ? snapshot?.untracked : undefined;
@@ -58,13 +59,13 @@ export async function assess(session: Session, options: AssessOptions = {}): Pro
     isWanted(change.path),
   );
 
-  const { rules } = footing.policy;
+  const { rules } = base.policy;
   if (snapshot && rules.match === 'exact') requireExactMatch(session, wanted, snapshot.fingerprint);
   await markWithheld(session.git, wanted, { thorough });
   for (const item of wanted) {
     if (item.verdict.state === 'unreviewed') item.awaiting = awaitingFindings(session, item.change, rules);
   }
-  const isSetAside = ({ isUntracked, isDebt, withheld }: Item): boolean =>
+  const isSetAside = ({ isUntracked, isDebt, withheld }: FileStatus): boolean =>
     isUntracked && !isDebt && withheld !== undefined;
   const items = wanted.filter((item) => !isSetAside(item));
   const state = stateOf(items);
@@ -72,22 +73,26 @@ export async function assess(session: Session, options: AssessOptions = {}): Pro
   return {
     scope,
     paths,
-    footing,
+    base,
     snapshot,
     state,
     items,
     debt,
     setAside: wanted.filter(isSetAside),
-    staleInIndex: isWorktreeDone ? await staleInIndex(session, footing, snapshot) : [],
+    staleInIndex: isWorktreeDone ? await staleInIndex(session, base, snapshot) : [],
   };
 }
 
 /** `pending` holds the verdict on each of `changes`, net of debt. */
 function toItems(
   changes: Change[],
-  { pending, debt, untracked }: { pending: Weighed[]; debt: Weighed[]; untracked?: ReadonlySet<GitPath> },
-): Item[] {
-  const items = new Map<GitPath, Item>();
+  {
+    pending,
+    debt,
+    untracked,
+  }: { pending: JudgedChange[]; debt: JudgedChange[]; untracked?: ReadonlySet<GitPath> },
+): FileStatus[] {
+  const items = new Map<GitPath, FileStatus>();
   for (const owed of debt) {
     items.set(owed.change.path, {
       ...owed,
@@ -99,16 +104,16 @@ function toItems(
   }
   changes.forEach(({ path, before }, index) => {
     const flags = { isPending: true, isDebt: items.has(path), isUntracked: untracked?.has(path) === true };
-    items.set(path, { ...(pending[index] as Weighed), committed: before, ...flags });
+    items.set(path, { ...(pending[index] as JudgedChange), committed: before, ...flags });
   });
   return [...items.values()].sort((a, b) => byPath(a.change, b.change));
 }
 
-async function staleInIndex(session: Session, footing: Footing, snapshot: Snapshot): Promise<GitPath[]> {
+async function staleInIndex(session: Session, base: CommitBase, snapshot: Snapshot): Promise<GitPath[]> {
   const isEditedSince = ({ path }: Change): boolean => snapshot.unstaged.has(path);
   if (!snapshot.staged.changes.some(isEditedSince) || snapshot.staged.tree === snapshot.tracked.tree) {
     return [];
   }
-  const changes = (await changesIn(session, footing, snapshot.staged)).filter(isEditedSince);
-  return unsatisfied(await judgeCommit(session, footing, changes)).map(({ change }) => change.path);
+  const changes = (await changesIn(session, base, snapshot.staged)).filter(isEditedSince);
+  return unsatisfied(await judgeCommit(session, base, changes)).map(({ change }) => change.path);
 }

@@ -1,15 +1,15 @@
 import type { Change, FileVersion } from '../gate/change.js';
 import { factsIn, openFindings } from '../gate/evidence.js';
+import type { FileStatus } from '../gate/file-status.js';
 import { blocks, distinctFindings, type Finding, type Severity } from '../gate/finding.js';
 import type { Rules } from '../gate/policy.js';
-import type { Item } from './item.js';
 import { recentReviews } from './rounds.js';
 import type { Session } from './session.js';
 
 const mostRecords = 50;
 
-export function findingsOn({ dossier }: Session, files: FileVersion[]): Finding[] {
-  const evidence = dossier.evidenceAbout(files);
+export function findingsOn({ loader }: Session, files: FileVersion[]): Finding[] {
+  const evidence = loader.evidenceAbout(files);
   return distinctFindings(files.flatMap((file) => openFindings(file, evidence)));
 }
 
@@ -33,7 +33,7 @@ export function awaitingFindings(
 }
 
 /** The last review's blocking findings that hold no file any more. The faulty lines may have moved to another. */
-export function displacedFindings(session: Session, items: Item[], blockOn: Severity): Finding[] {
+export function displacedFindings(session: Session, items: FileStatus[], blockOn: Severity): Finding[] {
   const changed = new Set(items.map(({ change }) => change.path));
   const [latest] = recentReviews(session.records, 1);
   const gone = (latest?.findings ?? []).filter(({ holds }) => !holds.some(({ path }) => changed.has(path)));

@@ -1,28 +1,28 @@
 import { requireConfig } from '../config/parse.js';
 import { absent, type Change, oidOf } from '../gate/change.js';
 import { netOf } from '../gate/debt.js';
+import type { FileStatus, JudgedChange } from '../gate/file-status.js';
 import { policyPath } from '../gate/policy.js';
 import { isSatisfied } from '../gate/verdict.js';
 import { versionAt } from '../git/trees.js';
-import type { Footing } from './footing.js';
-import type { Item } from './item.js';
+import type { CommitBase } from './history/commit-base.js';
+import { type JudgeOptions, judgeChanges } from './judge-changes.js';
 import type { Session } from './session.js';
-import { type Weighed, type WeighOptions, weigh } from './weigh.js';
 
 /** Judges the changes of one commit. Debt does not stop it, but a review that settles debt also covers it. */
 export async function judgeCommit(
   session: Session,
-  footing: Footing,
+  base: CommitBase,
   changes: Change[],
-  options?: WeighOptions,
-): Promise<Item[]> {
+  options?: JudgeOptions,
+): Promise<FileStatus[]> {
   const overDebt = changes
-    .filter(({ path }) => footing.debt.has(path))
-    .map((change) => netOf(change, footing.debt));
-  const weighed = await weigh(session, footing, [...changes, ...overDebt], options);
-  const nets = new Map(weighed.slice(changes.length).map((net) => [net.change.path, net]));
+    .filter(({ path }) => base.debt.has(path))
+    .map((change) => netOf(change, base.debt));
+  const judged = await judgeChanges(session, base, [...changes, ...overDebt], options);
+  const nets = new Map(judged.slice(changes.length).map((net) => [net.change.path, net]));
   return changes.map(({ path, before }, index) => {
-    const own = weighed[index] as Weighed;
+    const own = judged[index] as JudgedChange;
     const better = isSatisfied(own.verdict) ? own : (nets.get(path) ?? own);
     return { ...better, committed: before, isPending: true, isDebt: nets.has(path), isUntracked: false };
   });
@@ -31,12 +31,11 @@ export async function judgeCommit(
 /** A commit may not bring in a broken config, nor go on with one. Only the commit that mends it passes. */
 export async function requireSoundConfig(
   { git }: Session,
-  footing: Footing,
+  base: CommitBase,
   changes: Change[],
 ): Promise<void> {
   const version =
-    changes.find(({ path }) => path === policyPath)?.after ??
-    (await versionAt(git, footing.tree, policyPath));
+    changes.find(({ path }) => path === policyPath)?.after ?? (await versionAt(git, base.tree, policyPath));
   // An edit that is not staged has no blob yet. The hook will see it.
   const blob = version === absent ? undefined : await git.find(oidOf(version));
   if (blob) requireConfig(blob.content);

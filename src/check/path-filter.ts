@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { usageError } from '../errors.js';
 import { type GitPath, pathText } from '../gate/change.js';
+import { usageError } from '../platform/errors.js';
 import type { Session } from './session.js';
 import type { Work } from './work.js';
 
 /** Selects the files at or under the paths that a user typed. A path that names nothing is an error. */
 export function pathFilter({ repo, cwd }: Session, work: Work, typed: string[]): (path: GitPath) => boolean {
   if (typed.length === 0) return () => true;
-  const changed = [...work.changes.map((change) => change.path), ...work.footing.debt.keys()];
+  const changed = [...work.changes.map((change) => change.path), ...work.base.debt.keys()];
   const selectors = typed.map((name) => {
     const absolute = path.resolve(fs.realpathSync(cwd), name);
     const relative = path.relative(repo.top, absolute);

@@ -1,8 +1,8 @@
 import type { Config } from '../config/schema.js';
+import { type FileStatus, findingsOf } from '../gate/file-status.js';
 import { blocks, type Finding, type Severity } from '../gate/finding.js';
 import type { Review } from '../gate/record.js';
 import type { Records, StoredRecord } from '../state/records.js';
-import { findingsOf, type Item } from './item.js';
 
 const mostLookedAt = 500;
 
@@ -16,7 +16,11 @@ export function recentReviews(records: Records, most = 50): StoredRecord<Review>
 }
 
 /** Whether blocking findings are open and the reviewer has had its rounds, so that it is a person's turn. */
-export function isOutOfRounds(records: Records, items: Item[], { blockOn, maxRounds }: Config): boolean {
+export function isOutOfRounds(
+  records: Records,
+  items: FileStatus[],
+  { blockOn, maxRounds }: Config,
+): boolean {
   return (
     findingsOf(items).some((finding) => blocks(finding, blockOn)) &&
     failedRounds(records, blockOn) >= maxRounds

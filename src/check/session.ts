@@ -6,10 +6,10 @@ import type { Repository } from '../git/repository.js';
 import { Cache } from '../state/cache.js';
 import { type StateLayout, stateLayout } from '../state/layout.js';
 import { Records } from '../state/records.js';
-import { Dossier } from './dossier.js';
-import { History } from './history.js';
+import { EvidenceLoader } from './evidence-loader.js';
+import { History } from './history/history.js';
+import { Trust } from './history/trust.js';
 import { Policies } from './policies.js';
-import { Trust } from './trust.js';
 
 /** Where a command runs. The defaults are the process's own. */
 export interface Place {
@@ -35,7 +35,7 @@ export class Session {
   readonly repo: Repository;
   readonly cache: Cache;
   readonly records: Records;
-  readonly dossier: Dossier;
+  readonly loader: EvidenceLoader;
   readonly trust: Trust;
   readonly policies: Policies;
   readonly history: History;
@@ -51,7 +51,7 @@ export class Session {
     this.env = options.env;
     this.cache = new Cache(layout);
     this.records = new Records(layout, path.relative(repo.commonDir, repo.gitDir));
-    this.dossier = new Dossier(this.records);
+    this.loader = new EvidenceLoader(this.records);
     this.trust = new Trust(this, options.trusted);
     this.policies = new Policies(git, layout, options.policy);
     this.history = new History(this);

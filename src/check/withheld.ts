@@ -1,21 +1,19 @@
 import { absent, afterOf, beforeOf, type FileVersion } from '../gate/change.js';
+import { type FileStatus, needsReviewer } from '../gate/file-status.js';
 import { hasSecretName, holdsPrivateKey } from '../gate/secrets.js';
 import { textOf } from '../gate/text.js';
+import type { Withheld } from '../gate/withheld.js';
 import type { Git } from '../git/git.js';
 import { type Sample, sampleFile } from '../git/worktree.js';
-import { mapLimited } from '../map-limited.js';
+import { mapLimited } from '../platform/map-limited.js';
 import { largestShown, sampleBlob, sampleEdit } from './content.js';
-import { type Item, needsReviewer } from './item.js';
-
-/** Why no model is shown a file. */
-export type Withheld = 'secret' | 'too-large';
 
 const largestUntracked = 1024 * 1024;
 // Enough to describe any ordinary change. A review looks at every file.
 const mostInspected = 200;
 
 /** Finds the changes that no model may be shown, and hands them to a person. */
-export async function markWithheld(git: Git, items: Item[], { thorough = false } = {}): Promise<void> {
+export async function markWithheld(git: Git, items: FileStatus[], { thorough = false } = {}): Promise<void> {
   const candidates = items
     .filter(needsReviewer)
     .filter(({ isUntracked }, index) => thorough || isUntracked || index < mostInspected);
@@ -29,7 +27,7 @@ export async function markWithheld(git: Git, items: Item[], { thorough = false }
  * Reads no more than a refusal needs. It points out the likely secrets, which are new files and those
  * with such a name. Other edits only decide the next step, and one that a reviewer can take settles that.
  */
-export async function markWithheldForRefusal(git: Git, items: Item[]): Promise<void> {
+export async function markWithheldForRefusal(git: Git, items: FileStatus[]): Promise<void> {
   const [first, ...others] = items.filter(needsReviewer);
   if (!first) return;
   const likely = others.filter(({ change }) => change.before === absent || hasSecretName(change.path));
@@ -40,7 +38,7 @@ export async function markWithheldForRefusal(git: Git, items: Item[]): Promise<v
 /** Only a person covers such a change. A diff shows both of its sides, so both count. */
 async function reasonToWithhold(
   git: Git,
-  { change, isUntracked }: Item,
+  { change, isUntracked }: FileStatus,
   thorough: boolean,
 ): Promise<Withheld | undefined> {
   if (hasSecretName(change.path)) return 'secret';

@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorCode, usageError } from '../errors.js';
 import { type Content, type Snapshot, takeSnapshot } from '../fingerprint/snapshot.js';
 import { absent, type Change, modes, toGitPath } from '../gate/change.js';
 import { toDebt } from '../gate/debt.js';
 import { planFolder } from '../gate/exempt.js';
 import { readCommit, resolveCommit, treeOf } from '../git/commits.js';
 import { pendingParents, readHead } from '../git/head.js';
+import { errorCode, usageError } from '../platform/errors.js';
 import type { CommitShape } from '../state/clearances.js';
 import { changesOn } from './changes.js';
-import type { Footing } from './footing.js';
+import type { CommitBase } from './history/commit-base.js';
 import type { Session } from './session.js';
 
 /** Which version of the files to look at. */
@@ -22,7 +22,7 @@ export type Scope =
 
 /** The changes in a scope, and what they start from. */
 export interface Work {
-  footing: Footing;
+  base: CommitBase;
   changes: Change[];
   snapshot?: Snapshot;
 }
@@ -33,17 +33,17 @@ export async function workIn(session: Session, scope: Scope): Promise<Work> {
   switch (scope.kind) {
     case 'worktree':
     case 'staged': {
-      const { snapshot, footing } = await snapshotOnFooting(session);
-      return { snapshot, footing, changes: await changesIn(session, footing, snapshot[scope.kind]) };
+      const { snapshot, base } = await snapshotOnBase(session);
+      return { snapshot, base, changes: await changesIn(session, base, snapshot[scope.kind]) };
     }
     case 'commit':
       return workOf(session, await readCommit(session.git, await resolveCommit(session.git, scope.revision)));
     case 'range': {
-      const base = await session.history.footing([await resolveCommit(session.git, scope.base)]);
-      const footing = { ...base, debt: toDebt([]) };
+      const start = await session.history.baseOf([await resolveCommit(session.git, scope.base)]);
+      const base = { ...start, debt: toDebt([]) };
       return {
-        footing,
-        changes: await changesOn(session.git, footing, await resolveCommit(session.git, scope.head)),
+        base,
+        changes: await changesOn(session.git, base, await resolveCommit(session.git, scope.head)),
       };
     }
     case 'plan':
@@ -51,14 +51,14 @@ export async function workIn(session: Session, scope: Scope): Promise<Work> {
   }
 }
 
-/** The work in one commit. Unless it is a merge, git compares the trees while the footing is worked out. */
+/** The work in one commit. Unless it is a merge, git compares the trees while the base is worked out. */
 export async function workOf({ git, history }: Session, { tree, parents }: CommitShape): Promise<Work> {
   const plainStart = parents.length < 2 && { tree: await treeOf(git, parents[0]), conflicted: [] };
-  const [plainChanges, footing] = await Promise.all([
+  const [plainChanges, base] = await Promise.all([
     plainStart && changesOn(git, plainStart, tree),
-    history.footing(parents),
+    history.baseOf(parents),
   ]);
-  return { footing, changes: plainChanges || (await changesOn(git, footing, tree)) };
+  return { base, changes: plainChanges || (await changesOn(git, base, tree)) };
 }
 
 /** The parents of a commit made now. */
@@ -66,24 +66,24 @@ export async function currentParents({ git, repo }: Session): Promise<string[]> 
   return pendingParents(repo, await readHead(git));
 }
 
-export async function currentFooting(session: Session): Promise<Footing> {
-  return session.history.footing(await currentParents(session));
+export async function currentBase(session: Session): Promise<CommitBase> {
+  return session.history.baseOf(await currentParents(session));
 }
 
-/** The footing is worked out while `git status` runs, and again only if HEAD has moved meanwhile. */
-async function snapshotOnFooting(session: Session): Promise<{ snapshot: Snapshot; footing: Footing }> {
+/** The base is worked out while `git status` runs, and again only if HEAD has moved meanwhile. */
+async function snapshotOnBase(session: Session): Promise<{ snapshot: Snapshot; base: CommitBase }> {
   const [snapshot, early] = await Promise.all([
     takeSnapshot(session.git),
-    currentFooting(session).catch(() => undefined),
+    currentBase(session).catch(() => undefined),
   ]);
   const parents = pendingParents(session.repo, snapshot.head);
   const isCurrent = early?.parents.join() === parents.join();
-  return { snapshot, footing: isCurrent ? early : await session.history.footing(parents) };
+  return { snapshot, base: isCurrent ? early : await session.history.baseOf(parents) };
 }
 
 /** A snapshot knows its changes against HEAD. Those of a merge start elsewhere. */
-export async function changesIn({ git }: Session, footing: Footing, content: Content): Promise<Change[]> {
-  return footing.parents.length > 1 ? changesOn(git, footing, content.tree) : content.changes;
+export async function changesIn({ git }: Session, base: CommitBase, content: Content): Promise<Change[]> {
+  return base.parents.length > 1 ? changesOn(git, base, content.tree) : content.changes;
 }
 
 /** A plan is a new file with a name of its own, so that its review covers no code. */
@@ -91,11 +91,11 @@ async function planWork(session: Session, file: string): Promise<Work> {
   const absolute = path.resolve(session.cwd, file);
   const name = path.relative(session.repo.top, absolute).replaceAll('../', '^/');
   const after = `${modes.file}:${session.git.put('blob', readPlan(absolute))}` as const;
-  const current = await currentFooting(session);
+  const current = await currentBase(session);
   const { config, rules } = current.policy;
   const policy = { config, rules: { ...rules, passes: config.plan?.passes ?? 1, match: 'content' as const } };
-  const footing = { ...current, policy, debt: toDebt([]) };
-  return { footing, changes: [{ path: toGitPath(planFolder + name), before: absent, after }] };
+  const base = { ...current, policy, debt: toDebt([]) };
+  return { base, changes: [{ path: toGitPath(planFolder + name), before: absent, after }] };
 }
 
 function readPlan(file: string): Buffer {

@@ -1,4 +1,4 @@
-import type { ExitCode } from '../errors.js';
+import type { ExitCode } from '../platform/errors.js';
 import { addAgentCommands } from './commands/agents.js';
 import { addFindingCommands } from './commands/findings.js';
 import { addHookCommands } from './commands/hook.js';

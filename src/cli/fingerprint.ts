@@ -1,6 +1,6 @@
-import { type ExitCode, exitCodes, unavailableError } from '../errors.js';
-import { fingerprint } from '../fingerprint/take.js';
-import { writeResult } from '../process.js';
+import { fingerprint } from '../commands/fingerprint.js';
+import { type ExitCode, exitCodes, unavailableError } from '../platform/errors.js';
+import { writeResult } from '../platform/process.js';
 import type { JsonFlag } from './options.js';
 import { printJson } from './output.js';
 

@@ -1,5 +1,5 @@
-import type { ExitCode } from '../errors.js';
-import { exitAtOnce, runMain } from '../process.js';
+import type { ExitCode } from '../platform/errors.js';
+import { exitAtOnce, runMain } from '../platform/process.js';
 
 const typed = process.argv.slice(2);
 const [first = '--'] = typed;

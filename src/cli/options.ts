@@ -1,11 +1,4 @@
 import type { Command } from 'commander';
-import type { Scope } from '../check/work.js';
-
-export interface ScopeFlags {
-  staged?: boolean;
-  commit?: string;
-  plan?: string;
-}
 
 export interface JsonFlag {
   json?: boolean;
@@ -22,10 +15,4 @@ export function withScope(command: Command): Command {
 
 export function withJson(command: Command): Command {
   return command.option('--json', 'print JSON');
-}
-
-export function scopeOf({ staged, commit, plan }: ScopeFlags): Scope {
-  if (commit !== undefined) return { kind: 'commit', revision: commit };
-  if (plan !== undefined) return { kind: 'plan', file: plan };
-  return { kind: staged ? 'staged' : 'worktree' };
 }

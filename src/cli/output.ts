@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { styleText } from 'node:util';
-import { type ExitCode, exitCodes, toGateError } from '../errors.js';
 import { type Paint, plain } from '../messages/lists.js';
 import { describeStatus } from '../messages/status.js';
 import type { StatusReport } from '../messages/status-report.js';
-import { writeError, writeResult } from '../process.js';
-import { printable } from '../text/printable.js';
+import { type ExitCode, exitCodes, toGateError } from '../platform/errors.js';
+import { printable } from '../platform/printable.js';
+import { writeError, writeResult } from '../platform/process.js';
 import type { JsonFlag } from './options.js';
 
 /** Colours for a terminal that wants them. Asking the descriptor first spares a pipe the set-up of `process.stdout`. */

@@ -1,8 +1,8 @@
 import { Command, CommanderError } from 'commander';
-import { type ExitCode, exitCodes } from '../errors.js';
-import { writeError, writeResult } from '../process.js';
-import { printableLines } from '../text/printable.js';
-import { version } from '../version.js';
+import { type ExitCode, exitCodes } from '../platform/errors.js';
+import { printableLines } from '../platform/printable.js';
+import { writeError, writeResult } from '../platform/process.js';
+import { version } from '../platform/version.js';
 
 /** Makes a command's work its action. What it returns is the exit code, and nothing means done. */
 export type Act = <Arguments extends unknown[]>(

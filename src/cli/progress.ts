@@ -1,8 +1,8 @@
 import { isatty } from 'node:tty';
-import { writeError } from '../process.js';
+import { printable } from '../platform/printable.js';
+import { writeError } from '../platform/process.js';
+import { count } from '../platform/words.js';
 import type { Progress } from '../review/consult.js';
-import { printable } from '../text/printable.js';
-import { count } from '../text/words.js';
 
 const veryLarge = 400_000;
 const bytesPerToken = 4;

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { writeResult } from '../process.js';
+import { writeResult } from '../platform/process.js';
 
 /** Asks a person. Enter alone, Ctrl-C and the end of input all mean no. */
 export async function askYesOrNo(message: string): Promise<boolean> {

@@ -1,7 +1,7 @@
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import * as v from 'valibot';
-import { type GateError, usageError } from '../errors.js';
 import { policyFile } from '../gate/policy.js';
+import { type GateError, usageError } from '../platform/errors.js';
 import { type Config, configSchema } from './schema.js';
 
 const largest = 100_000;

@@ -1,4 +1,4 @@
-import { digest } from '../digest.js';
+import { digest } from '../platform/digest.js';
 
 export interface Components {
   /** The tree id of the index, or a digest of its stage entries while it has conflicts. */

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { digest } from '../digest.js';
 import type { FileVersion, GitPath, Version } from '../gate/change.js';
 import type { Git } from '../git/git.js';
 import { fields, terminated } from '../git/run.js';
 import { statFile } from '../git/worktree.js';
-import { ifPossible, publish } from '../state/files.js';
+import { digest } from '../platform/digest.js';
+import { ifPossible, writeAtomic } from '../state/files.js';
 import { stateLayout } from '../state/layout.js';
 import { hashFiles } from './hash-files.js';
 
@@ -30,7 +30,7 @@ export async function hashFilesOnce(git: Git, files: FileVersion[]): Promise<Map
   );
   for (const [file, note] of notes) {
     const version = hashed.get(file);
-    if (version) ifPossible(() => publish(note, version));
+    if (version) ifPossible(() => writeAtomic(note, version));
   }
   return new Map([...known, ...hashed]);
 }

@@ -1,7 +1,7 @@
 import { hash as hashOf } from 'node:crypto';
-import { unavailableError } from '../errors.js';
 import { byPath, type FileVersion, type GitPath, modeOf, oidOf, toVersion } from '../gate/change.js';
 import type { Repository } from '../git/repository.js';
+import { unavailableError } from '../platform/errors.js';
 
 /*
  * Version 2 of git's index format (gitformat-index), for an index of a few files with no stat data.

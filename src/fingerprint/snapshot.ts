@@ -1,6 +1,4 @@
 import path from 'node:path';
-import { digest } from '../digest.js';
-import { toGateError, unavailableError, usageError } from '../errors.js';
 import {
   absent,
   type Change,
@@ -15,6 +13,8 @@ import { readHead } from '../git/head.js';
 import { runGit } from '../git/run.js';
 import { editTree } from '../git/trees.js';
 import { useTheWait } from '../git/use-the-wait.js';
+import { digest } from '../platform/digest.js';
+import { toGateError, unavailableError, usageError } from '../platform/errors.js';
 import { fingerprintOf, type TakenFingerprint } from './fingerprint.js';
 import { hashFilesOnce } from './large-files.js';
 import { parseStatus, type Status, statusCommand, type TrackedFile } from './status.js';

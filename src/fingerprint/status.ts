@@ -1,6 +1,6 @@
-import { unavailableError } from '../errors.js';
 import { type GitPath, toVersion, type Version } from '../gate/change.js';
 import { fields } from '../git/run.js';
+import { unavailableError } from '../platform/errors.js';
 
 export const statusCommand = [
   'status',

@@ -1,4 +1,4 @@
-import { unavailableError } from '../errors.js';
+import { unavailableError } from '../platform/errors.js';
 import { type GitEnd, type GitPlace, type GitProcess, gitFailure, isNotDownloaded, startGit } from './run.js';
 
 export interface GitObject {

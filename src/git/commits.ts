@@ -1,4 +1,4 @@
-import { unavailableError, usageError } from '../errors.js';
+import { unavailableError, usageError } from '../platform/errors.js';
 import type { GitObject } from './cat-file.js';
 import { type Git, oncePerObject } from './git.js';
 import { fields, terminated } from './run.js';

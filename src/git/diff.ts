@@ -1,4 +1,3 @@
-import { unavailableError } from '../errors.js';
 import {
   absent,
   type Change,
@@ -8,6 +7,7 @@ import {
   toGitPath,
   toVersion,
 } from '../gate/change.js';
+import { unavailableError } from '../platform/errors.js';
 import type { CommitNode } from './commits.js';
 import type { Git } from './git.js';
 import { fields, isNotDownloaded, terminated } from './run.js';

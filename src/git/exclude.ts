@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { usageError } from '../errors.js';
-import { printable } from '../text/printable.js';
+import { usageError } from '../platform/errors.js';
+import { printable } from '../platform/printable.js';
 
 // One character per byte, so that the user's own lines come through in any encoding.
 const bytewise = 'latin1';

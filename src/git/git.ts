@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { unavailableError } from '../errors.js';
+import { unavailableError } from '../platform/errors.js';
+import type { Scratch } from '../platform/scratch.js';
 import { CatFile, type GitObject } from './cat-file.js';
 import { looseBytes, looseFile, makeObject } from './loose-object.js';
 import type { Repository } from './repository.js';
 import { type GitCall, type GitPlace, type GitResult, offline, runGit } from './run.js';
-import type { Scratch } from './scratch.js';
 
 export interface GitOptions {
   env: NodeJS.ProcessEnv;

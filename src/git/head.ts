@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { unavailableError } from '../errors.js';
+import { unavailableError } from '../platform/errors.js';
 import type { Git } from './git.js';
 import type { Repository } from './repository.js';
 

@@ -1,5 +1,5 @@
-import { unavailableError } from '../errors.js';
 import { type GitPath, hasBlob, modeOf, oidOf, type Version } from '../gate/change.js';
+import { unavailableError } from '../platform/errors.js';
 import { putCommit } from './commits.js';
 import type { Git } from './git.js';
 import { fields } from './run.js';

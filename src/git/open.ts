@@ -1,7 +1,7 @@
+import { makeScratch } from '../platform/scratch.js';
 import { Git, type GitOptions } from './git.js';
 import { findRepository, type Repository } from './repository.js';
 import type { GitPlace } from './run.js';
-import { makeScratch } from './scratch.js';
 import { supportedGitVersion } from './version.js';
 
 interface OpenOptions extends Pick<GitOptions, 'network'> {

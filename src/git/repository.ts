@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { usageError } from '../errors.js';
+import { usageError } from '../platform/errors.js';
 import { type GitPlace, gitFailure, offline, runGit } from './run.js';
 
 /** Where a repository keeps things. All paths are absolute. */

@@ -1,7 +1,7 @@
 import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
-import { errorCode, type GateError, unavailableError } from '../errors.js';
-import { largeWork } from '../large-work.js';
+import { errorCode, type GateError, unavailableError } from '../platform/errors.js';
+import { largeWork } from '../platform/large-work.js';
 
 export interface GitPlace {
   cwd: string;

@@ -1,6 +1,6 @@
+import { sweepScratch } from '../platform/scratch.js';
 import { treeOf } from './commits.js';
 import type { Git } from './git.js';
-import { sweepScratch } from './scratch.js';
 import { readFolder } from './trees.js';
 
 /** Work that costs nothing while a slow git runs. What fails here fails again where it is needed. */

@@ -1,4 +1,4 @@
-import { unavailableError } from '../errors.js';
+import { unavailableError } from '../platform/errors.js';
 import { type GitPlace, runGit } from './run.js';
 
 export type GitVersion = [major: number, minor: number];

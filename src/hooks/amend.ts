@@ -1,10 +1,10 @@
 import { changesOn } from '../check/changes.js';
 import { judgeCommit } from '../check/commit.js';
-import type { Footing } from '../check/footing.js';
-import { type Item, unsatisfied } from '../check/item.js';
+import type { CommitBase } from '../check/history/commit-base.js';
 import type { Session } from '../check/session.js';
 import { absent, afterOf, type Change } from '../gate/change.js';
 import { factsAbout } from '../gate/evidence.js';
+import { type FileStatus, unsatisfied } from '../gate/file-status.js';
 import { readCommit } from '../git/commits.js';
 import { versionAt } from '../git/trees.js';
 import { leavePass } from '../state/clearances.js';
@@ -12,11 +12,11 @@ import { leavePass } from '../state/clearances.js';
 /** `pre-commit` cannot see `--amend`, so it judges the tree against HEAD's parents too, and tells the next hook. */
 export async function clearAmend(
   session: Session,
-  footing: Footing,
+  base: CommitBase,
   tree: string,
-  items: Item[],
+  items: FileStatus[],
 ): Promise<boolean> {
-  const [head, merging] = footing.parents;
+  const [head, merging] = base.parents;
   if (!head || merging) return false;
   const { git, history, cache } = session;
   const { parents, authorDate } = await readCommit(git, head);
@@ -28,13 +28,13 @@ export async function clearAmend(
   // A shallow or treeless clone may end here.
   if (!trees.every(Boolean)) return false;
   // Most refusals end before they need it.
-  let amended: Promise<Footing> | undefined;
-  const amendedFooting = (): Promise<Footing> => {
-    amended ??= history.footing(parents);
+  let amended: Promise<CommitBase> | undefined;
+  const amendedBase = (): Promise<CommitBase> => {
+    amended ??= history.baseOf(parents);
     return amended;
   };
   const isCovered = async (changes: Change[]): Promise<boolean> =>
-    unsatisfied(await judgeCommit(session, await amendedFooting(), changes)).length === 0;
+    unsatisfied(await judgeCommit(session, await amendedBase(), changes)).length === 0;
 
   // HEAD may be huge, so first see whether an amend would help with what was refused.
   if (parents.length < 2) {
@@ -43,13 +43,17 @@ export async function clearAmend(
       hasStepsTo(session, change) || (isLikely && change.before !== absent);
     if (!changes?.every(isHopeful) || !(await isCovered(changes))) return false;
   }
-  if (!(await isCovered(await changesOn(git, await amendedFooting(), tree)))) return false;
+  if (!(await isCovered(await changesOn(git, await amendedBase(), tree)))) return false;
   leavePass(cache, { tree, parents });
   return true;
 }
 
 /** These changes as they would start from HEAD's parent. Nothing, if one would be the very same change. */
-async function asAmend({ git }: Session, parentTree: string, refused: Item[]): Promise<Change[] | undefined> {
+async function asAmend(
+  { git }: Session,
+  parentTree: string,
+  refused: FileStatus[],
+): Promise<Change[] | undefined> {
   const changes: Change[] = [];
   for (const { change, committed } of refused) {
     const before = await versionAt(git, parentTree, change.path);
@@ -60,6 +64,6 @@ async function asAmend({ git }: Session, parentTree: string, refused: Item[]): P
 }
 
 /** Without one, only a replay could cover it. */
-function hasStepsTo({ dossier }: Session, change: Change): boolean {
-  return factsAbout(afterOf(change), dossier.evidenceAbout([afterOf(change)])).steps.length > 0;
+function hasStepsTo({ loader }: Session, change: Change): boolean {
+  return factsAbout(afterOf(change), loader.evidenceAbout([afterOf(change)])).steps.length > 0;
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import { usageError } from '../errors.js';
-import { exitAtOnce, runMain } from '../process.js';
+import { usageError } from '../platform/errors.js';
+import { exitAtOnce, runMain } from '../platform/process.js';
 import { newCommit } from './new-commit.js';
 import { preCommit } from './pre-commit.js';
 import { prePush } from './pre-push.js';

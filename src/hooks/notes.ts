@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { Footing } from '../check/footing.js';
-import { type Item, unsatisfied } from '../check/item.js';
+import type { CommitBase } from '../check/history/commit-base.js';
 import type { Session } from '../check/session.js';
 import { hasBlob, oidOf, type Version } from '../gate/change.js';
+import { type FileStatus, unsatisfied } from '../gate/file-status.js';
 import { policyFile } from '../gate/policy.js';
 import type { Commit } from '../git/commits.js';
 import type { Git } from '../git/git.js';
+import { printable } from '../platform/printable.js';
+import { shellWord } from '../platform/words.js';
 import { readIfPresent } from '../state/files.js';
-import { printable } from '../text/printable.js';
-import { shellWord } from '../text/words.js';
 
 /** How to get back a message that was typed before the refusal. The next `git commit` overwrites git's copy. */
 export function savedMessageNote({ repo }: Session): string {
@@ -44,8 +44,12 @@ const mostCompared = 3;
  * A formatter that ran ahead of us has left no record of what it was given. It shows in a version
  * that differs from the reviewed one in layout alone.
  */
-export async function rewrittenNote(session: Session, footing: Footing, items: Item[]): Promise<string[]> {
-  if (footing.policy.config.format) return [];
+export async function rewrittenNote(
+  session: Session,
+  base: CommitBase,
+  items: FileStatus[],
+): Promise<string[]> {
+  if (base.policy.config.format) return [];
   for (const { change, verdict } of unsatisfied(items).slice(0, mostCompared)) {
     const [latest] = session.records.aboutPath(change.path, 1);
     const reviewed =

@@ -1,58 +1,58 @@
 import { noteCheckpoints } from '../check/clear.js';
 import { judgeCommit, requireSoundConfig } from '../check/commit.js';
 import { requireExactMatch } from '../check/exact-match.js';
-import type { Footing } from '../check/footing.js';
-import { type Item, unsatisfied } from '../check/item.js';
+import type { CommitBase } from '../check/history/commit-base.js';
 import type { Session } from '../check/session.js';
 import { markWithheldForRefusal } from '../check/withheld.js';
 import { currentParents, workOf } from '../check/work.js';
 import { takeSnapshot } from '../fingerprint/snapshot.js';
 import { writeIndexTree } from '../fingerprint/throwaway-index.js';
-import { describeRefusal } from '../messages/refusal.js';
-import { liveWiring } from '../setup/live-wiring.js';
+import { type FileStatus, unsatisfied } from '../gate/file-status.js';
+import { scopeForIndex } from '../messages/fitting-scope.js';
+import type { HookOutcome } from '../messages/refusal.js';
+import { describeRefusal, pass, refuse } from '../messages/refusal.js';
 import { leaveClearance, leavePass, leaveRefusal } from '../state/clearances.js';
+import { liveWiring } from '../wiring/live.js';
 import { clearAmend } from './amend.js';
-import { scopeForIndex } from './fitting-scope.js';
 import { rewrittenNote, savedMessageNote } from './notes.js';
-import { type HookOutcome, pass, refuse } from './outcome.js';
 
 /** The friendly refusal, before a message is typed. `knownTree` is the index's, if the launcher has it. */
 export async function preCommit(session: Session, knownTree?: string): Promise<HookOutcome> {
   const { git, cache } = session;
   const [parents, tree] = await Promise.all([currentParents(session), knownTree ?? writeIndexTree(git)]);
   const commit = { tree, parents };
-  const { footing, changes } = await workOf(session, commit);
-  const { config } = footing.policy;
-  await requireSoundConfig(session, footing, changes);
+  const { base, changes } = await workOf(session, commit);
+  const { config } = base.policy;
+  await requireSoundConfig(session, base, changes);
   if (config.checkpoints === 'all') {
     leaveClearance(cache, commit);
     return pass;
   }
 
-  const items = await judgeCommit(session, footing, changes);
+  const items = await judgeCommit(session, base, changes);
   if (config.match === 'exact') requireExactMatch(session, items, (await takeSnapshot(git)).fingerprint);
   if (unsatisfied(items).length === 0) {
     // An exact match has to be checked at every commit, so it earns no clearance.
     (config.match === 'exact' ? leavePass : leaveClearance)(cache, commit);
-    await clearAmend(session, footing, tree, items);
+    await clearAmend(session, base, tree, items);
     return pass;
   }
 
   // The launcher runs ahead of every other hook. A hook manager may run us after its formatter.
-  const notes = knownTree ? [] : await rewrittenNote(session, footing, items);
-  return refuseOrHandOn(session, footing, { tree, items, notes });
+  const notes = knownTree ? [] : await rewrittenNote(session, base, items);
+  return refuseOrHandOn(session, base, { tree, items, notes });
 }
 
 /** An amend or a checkpoint may yet be in order, and only the next hook can tell. */
 async function refuseOrHandOn(
   session: Session,
-  footing: Footing,
-  { tree, items, notes }: { tree: string; items: Item[]; notes: string[] },
+  base: CommitBase,
+  { tree, items, notes }: { tree: string; items: FileStatus[]; notes: string[] },
 ): Promise<HookOutcome> {
-  const { config } = footing.policy;
-  const commit = { tree, parents: footing.parents };
+  const { config } = base.policy;
+  const commit = { tree, parents: base.parents };
   const [mayBeAmend] = await Promise.all([
-    clearAmend(session, footing, tree, items),
+    clearAmend(session, base, tree, items),
     markWithheldForRefusal(session.git, items),
   ]);
   const fit = await scopeForIndex(session, commit, items, config);
@@ -60,8 +60,8 @@ async function refuseOrHandOn(
     describeRefusal(session, { action: 'commit', items, config, ...fit, notes: [...notes, ...more] });
 
   const mayPassLater = (mayBeAmend || config.checkpoints === 'wip') && !isOnlyInexact(items);
-  if (mayPassLater && (await liveWiring(session, 'reference-transaction'))) {
-    await noteCheckpoints(session, footing);
+  if (mayPassLater && (await liveWiring(session.git, 'reference-transaction'))) {
+    await noteCheckpoints(session, base);
     const isCertain = config.checkpoints === 'off' && config.mode === 'block';
     if (isCertain) leaveRefusal(session.cache, commit, describe(savedMessageNote(session)));
     return pass;
@@ -72,7 +72,7 @@ async function refuseOrHandOn(
 }
 
 /** The next hook knows nothing of fingerprints, and would let this through. */
-function isOnlyInexact(items: Item[]): boolean {
+function isOnlyInexact(items: FileStatus[]): boolean {
   return unsatisfied(items).every(
     ({ verdict }) => verdict.route && ['unreviewed', 'needs-approval'].includes(verdict.state),
   );

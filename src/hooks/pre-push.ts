@@ -1,18 +1,14 @@
 import { debtAt } from '../check/push.js';
 import type { Session } from '../check/session.js';
-import { unavailableError, usageError } from '../errors.js';
+import type { PushedRef } from '../gate/push.js';
+import { holdsNoWork } from '../gate/push.js';
 import type { Git } from '../git/git.js';
 import { ownCommand } from '../messages/own-command.js';
-import { describeRefusal } from '../messages/refusal.js';
+import type { HookOutcome } from '../messages/refusal.js';
+import { describeRefusal, pass, refuse } from '../messages/refusal.js';
+import { unavailableError, usageError } from '../platform/errors.js';
+import { receiptDemand } from '../receipts/publish/demand.js';
 import { readBaseline } from '../state/installation.js';
-import { type HookOutcome, pass, refuse } from './outcome.js';
-import { receiptDemand } from './receipt-demand.js';
-
-export interface PushedRef {
-  /** Its name on the remote. */
-  ref: string;
-  commit: string;
-}
 
 /** What git tells the hook. */
 export interface Push {
@@ -56,18 +52,13 @@ export async function judgePush(session: Session, pushed: PushedRef[]): Promise<
   for (const { ref, commit } of pushed) {
     const owed = await debtAt(session, commit);
     if (!owed) continue;
-    const { items, scope, footing } = owed;
-    const { config } = footing.policy;
+    const { items, scope, base } = owed;
+    const { config } = base.policy;
     const action = `push of ${ref.replace(/^refs\/(heads|tags)\//, '')}`;
     outcome = refuse(config, describeRefusal(session, { action, items, config, scope }));
     if (outcome.refused) break;
   }
   return outcome;
-}
-
-/** Notes and receipts are remarks about commits. */
-export function holdsNoWork(ref: string): boolean {
-  return /^refs\/(notes|review-gate)\//.test(ref);
 }
 
 /** The commits that are pushed, and those that the remote says they replace. */

@@ -1,10 +1,11 @@
 import { type Session, withSession } from '../check/session.js';
-import { type ExitCode, exitCodes } from '../errors.js';
-import { writeError } from '../process.js';
-import { isJudgedByWiring } from '../setup/live-wiring.js';
-import type { GitHook } from '../setup/wiring/layout.js';
+import type { HookOutcome } from '../messages/refusal.js';
+import { pass } from '../messages/refusal.js';
+import { type ExitCode, exitCodes } from '../platform/errors.js';
+import { writeError } from '../platform/process.js';
 import { isOff } from '../state/installation.js';
-import { type HookOutcome, pass } from './outcome.js';
+import type { GitHook } from '../wiring/layout.js';
+import { isJudgedByWiring } from '../wiring/live.js';
 
 /** Runs one of git's hooks in the repository at hand, unless the gate is off there. */
 export function runGitHook(hook: (session: Session) => Promise<HookOutcome>): Promise<ExitCode> {
@@ -22,5 +23,5 @@ export function runUnlessWired(
   name: GitHook,
   hook: (session: Session) => Promise<HookOutcome>,
 ): Promise<ExitCode> {
-  return runGitHook(async (session) => ((await isJudgedByWiring(session, name)) ? pass : hook(session)));
+  return runGitHook(async (session) => ((await isJudgedByWiring(session.git, name)) ? pass : hook(session)));
 }

@@ -1,5 +1,5 @@
 import type { Paint } from '../messages/lists.js';
-import { printable } from '../text/printable.js';
+import { printable } from '../platform/printable.js';
 import type { Entry } from './read/entry.js';
 import type { LegacyItem } from './read/legacy.js';
 import { firstCharacters } from './text.js';

@@ -1,4 +1,4 @@
-import { usageError } from '../errors.js';
+import { usageError } from '../platform/errors.js';
 
 const maxBytes = 64 * 2 ** 20;
 export const maxLines = 1_000_000;

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { usageError } from '../errors.js';
 import type { Repository } from '../git/repository.js';
-import { printable } from '../text/printable.js';
+import { usageError } from '../platform/errors.js';
+import { printable } from '../platform/printable.js';
 import { isWithin } from '../workspace/folders.js';
-import { resolveTarget } from './write/publish.js';
+import { resolveTarget } from './write/write-atomic.js';
 
 /**
  * The real path of the ledger that a policy names. The name, and any link on the way, came with the

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Session } from '../check/session.js';
-import { currentFooting } from '../check/work.js';
+import { currentBase } from '../check/work.js';
 import type { Config } from '../config/schema.js';
 import { locateLedger } from './locate.js';
 import type { WriteOptions } from './write/edit.js';
@@ -24,7 +24,7 @@ interface OpenLedger {
 
 /** The ledger of the policy in force. All worktrees and front ends share its lock folder. */
 export async function openLedger(session: Session): Promise<OpenLedger> {
-  const { config } = (await currentFooting(session)).policy;
+  const { config } = (await currentBase(session)).policy;
   const warnings: string[] = [];
   return {
     target: locateLedger(session.repo, config.ledger),

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { usageError } from '../errors.js';
 import { findRepository, type Repository } from '../git/repository.js';
 import type { GitPlace } from '../git/run.js';
+import { usageError } from '../platform/errors.js';
 import type { Caller } from './caller.js';
 
 // Hosts start a server without the marker of their own shell, by which another vendor is chosen to review.

@@ -1,7 +1,7 @@
 import { McpServer } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import type { GitPlace } from '../git/run.js';
-import { version } from '../version.js';
+import { version } from '../platform/version.js';
 import { toolAdder } from './tool.js';
 import { addLedgerTools } from './tools/ledger.js';
 import { addReportTools } from './tools/report.js';

@@ -2,8 +2,8 @@ import type { InputRequiredResult, McpServer, ServerContext } from '@modelcontex
 import { toStandardJsonSchema } from '@valibot/to-json-schema';
 import * as v from 'valibot';
 import type { GitPlace } from '../git/run.js';
-import { describeFailure } from '../messages/failure.js';
-import { printableLines } from '../text/printable.js';
+import { describeFailure } from '../platform/errors.js';
+import { printableLines } from '../platform/printable.js';
 import { type Caller, callerOf } from './caller.js';
 import { placeFor } from './place.js';
 import { inToolWords } from './wording.js';

@@ -1,7 +1,7 @@
 import { describeNext, paragraphs } from '../messages/lists.js';
 import { describeStatus } from '../messages/status.js';
 import type { StatusReport } from '../messages/status-report.js';
-import { printable } from '../text/printable.js';
+import { printable } from '../platform/printable.js';
 
 /** The arguments by which a tool call says what it is about. */
 export interface Target {

@@ -1,5 +1,5 @@
-import { printable, printableLines } from '../text/printable.js';
-import { count, indent } from '../text/words.js';
+import { printable, printableLines } from '../platform/printable.js';
+import { count, indent } from '../platform/words.js';
 import type { ChangeReport, FindingReport } from './status-report.js';
 
 /** Colours a word. Refusals use none: git and agents relay them. */

@@ -1,11 +1,11 @@
 import path from 'node:path';
-import { findingsOf, type Item, needsReviewer, unsatisfied } from '../check/item.js';
 import { isOutOfRounds } from '../check/rounds.js';
 import type { Session } from '../check/session.js';
 import type { Scope } from '../check/work.js';
 import { type Config, vendorClis } from '../config/schema.js';
-import { findProgram } from '../review/reviewers/find-program.js';
-import { count, shellWord } from '../text/words.js';
+import { type FileStatus, findingsOf, needsReviewer, unsatisfied } from '../gate/file-status.js';
+import { findProgram } from '../platform/programs/find-program.js';
+import { count, shellWord } from '../platform/words.js';
 import { ownCommand } from './own-command.js';
 
 export interface NextStep {
@@ -16,7 +16,7 @@ export interface NextStep {
 }
 
 export interface Situation {
-  items: Item[];
+  items: FileStatus[];
   config: Config;
   scope: Scope;
   paths?: string[];

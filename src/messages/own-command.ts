@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { findProgram } from '../review/reviewers/find-program.js';
+import { findProgram } from '../platform/programs/find-program.js';
+import { shellWord } from '../platform/words.js';
 import type { StateLayout } from '../state/layout.js';
-import { shellWord } from '../text/words.js';
 
 interface Caller {
   layout: StateLayout;

@@ -1,6 +1,6 @@
-import { findingsOf, unsatisfied } from '../check/item.js';
 import type { Session } from '../check/session.js';
-import { printable } from '../text/printable.js';
+import { findingsOf, unsatisfied } from '../gate/file-status.js';
+import { printable } from '../platform/printable.js';
 import { causeOf, describeNext, findingLine, listChanges, listCut, paragraphs } from './lists.js';
 import { nextStep, type Situation } from './next-step.js';
 import { changeReport, findingReport, recordWarnings } from './status-report.js';
@@ -31,4 +31,18 @@ export function describeRefusal(session: Session, refusal: Refusal): string {
     ...[...recordWarnings(session).map(printable), ...notes],
     next && describeNext(next.advice, next.command),
   );
+}
+
+import type { Config } from '../config/schema.js';
+
+/** A hook's answer. In advise mode there is a message and no refusal. */
+export interface HookOutcome {
+  refused: boolean;
+  message?: string;
+}
+
+export const pass: HookOutcome = { refused: false };
+
+export function refuse({ mode }: Config, message: string): HookOutcome {
+  return { refused: mode === 'block', message };
 }

@@ -1,11 +1,13 @@
 import type { Assessment } from '../check/assess.js';
-import { findingsOf, type GateState, type Item } from '../check/item.js';
+import { configOnDisk } from '../check/disk-config.js';
 import type { Session } from '../check/session.js';
-import type { Withheld } from '../check/withheld.js';
 import { absent, type Change, type GitPath, pathText } from '../gate/change.js';
 import { planFolder } from '../gate/exempt.js';
+import { type FileStatus, findingsOf, type GateState } from '../gate/file-status.js';
 import { blocks, type Finding, type Severity } from '../gate/finding.js';
+import { policyFile } from '../gate/policy.js';
 import type { ChangeState } from '../gate/verdict.js';
+import type { Withheld } from '../gate/withheld.js';
 import { nextStep } from './next-step.js';
 import { ownCommand } from './own-command.js';
 
@@ -42,9 +44,9 @@ export interface StatusReport {
   warnings: string[];
 }
 
-export function statusReport(session: Session, assessment: Assessment, warnings: string[]): StatusReport {
-  const { state, snapshot, items, footing, scope, paths } = assessment;
-  const { config } = footing.policy;
+function statusReport(session: Session, assessment: Assessment, warnings: string[]): StatusReport {
+  const { state, snapshot, items, base, scope, paths } = assessment;
+  const { config } = base.policy;
   const next = nextStep(session, { items, config, scope, paths });
   return {
     state,
@@ -62,7 +64,7 @@ export function statusReport(session: Session, assessment: Assessment, warnings:
   };
 }
 
-export function changeReport(item: Item): ChangeReport {
+export function changeReport(item: FileStatus): ChangeReport {
   const { change, verdict, isDebt, withheld } = item;
   const findings = findingsOf([item]).map(({ id }) => id);
   return {
@@ -100,4 +102,29 @@ function kindOf({ before, after, conflicted }: Change): ChangeReport['kind'] {
   if (conflicted) return 'conflict';
   if (before === absent) return 'added';
   return after === absent ? 'deleted' : 'modified';
+}
+
+export function reportOn(session: Session, assessment: Assessment, warnings: string[] = []): StatusReport {
+  return statusReport(session, assessment, [
+    ...warnings,
+    ...policyWarnings(session, assessment),
+    ...indexWarnings(assessment),
+  ]);
+}
+
+function policyWarnings(session: Session, { base }: Assessment): string[] {
+  const onDisk = configOnDisk(session.repo);
+  if (!onDisk || JSON.stringify(onDisk) === JSON.stringify(base.policy.config)) return [];
+  return [
+    `The edit to ${policyFile} has not taken effect yet. It does once a person has approved it and it is committed.`,
+  ];
+}
+
+/** The worktree is satisfied, and yet a plain `git commit` would be refused. */
+function indexWarnings({ staleInIndex: [first, ...others] }: Assessment): string[] {
+  if (first === undefined) return [];
+  const files = others.length === 0 ? pathText(first) : `${pathText(first)} and ${others.length} more`;
+  return [
+    `The index holds an earlier version of ${files}, which is not covered. Stage the reviewed one before you commit.`,
+  ];
 }

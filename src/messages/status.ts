@@ -1,6 +1,6 @@
 import { isSatisfied } from '../gate/verdict.js';
-import { printable } from '../text/printable.js';
-import { count } from '../text/words.js';
+import { printable } from '../platform/printable.js';
+import { count } from '../platform/words.js';
 import {
   causeOf,
   describeFinding,

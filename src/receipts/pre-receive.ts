@@ -1,12 +1,13 @@
 import type { Place } from '../check/session.js';
-import { unavailableError, usageError } from '../errors.js';
+import { holdsNoWork } from '../gate/push.js';
 import type { Git } from '../git/git.js';
 import { branchAtHead, readHead } from '../git/head.js';
 import { fields } from '../git/run.js';
 import { supportedGitVersion } from '../git/version.js';
-import { type HookOutcome, pass } from '../hooks/outcome.js';
-import { holdsNoWork } from '../hooks/pre-push.js';
-import { printable } from '../text/printable.js';
+import type { HookOutcome } from '../messages/refusal.js';
+import { pass } from '../messages/refusal.js';
+import { unavailableError, usageError } from '../platform/errors.js';
+import { printable } from '../platform/printable.js';
 import { receiptRefs } from './format/ref-name.js';
 import { readTerms, type Terms } from './terms.js';
 import { withoutState } from './verify/clean-room.js';

@@ -1,6 +1,6 @@
-import { toGateError, usageError } from '../errors.js';
 import { resolveCommit } from '../git/commits.js';
 import type { Git } from '../git/git.js';
+import { toGateError, usageError } from '../platform/errors.js';
 import { isShallow, tooShallow } from './verify/shallow.js';
 
 export interface Range {

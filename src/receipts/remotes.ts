@@ -1,5 +1,5 @@
-import { usageError } from '../errors.js';
 import type { Git } from '../git/git.js';
+import { usageError } from '../platform/errors.js';
 
 /** `origin`, or else the only remote that there is. */
 export async function defaultRemote(git: Git): Promise<string> {

@@ -1,5 +1,5 @@
-import { unavailableError } from '../errors.js';
 import type { GitPlace } from '../git/run.js';
+import { unavailableError } from '../platform/errors.js';
 
 interface Call {
   /** Another program with the same arguments, as git's `gpg.ssh.program` names. */

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { requireConfig } from '../config/parse.js';
-import { usageError } from '../errors.js';
 import { absent, type GitPath, isRegularFile, oidOf, toGitPath, type Version } from '../gate/change.js';
 import { policyFile, policyPath } from '../gate/policy.js';
 import { readCommit } from '../git/commits.js';
 import type { Git } from '../git/git.js';
 import { versionAt } from '../git/trees.js';
+import { usageError } from '../platform/errors.js';
 
 /** What a commit asks of the work that is built on it. */
 export interface Terms {

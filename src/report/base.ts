@@ -1,8 +1,8 @@
 import type { Session } from '../check/session.js';
-import { usageError } from '../errors.js';
 import { listCommits, mergeBase, resolveCommit } from '../git/commits.js';
 import type { Git } from '../git/git.js';
-import { printable } from '../text/printable.js';
+import { usageError } from '../platform/errors.js';
+import { printable } from '../platform/printable.js';
 import type { Report } from './report.js';
 
 type Base = NonNullable<Report['base']>;

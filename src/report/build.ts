@@ -1,10 +1,10 @@
 import { type Assessment, assess } from '../check/assess.js';
-import { unsatisfied } from '../check/item.js';
 import { debtAt } from '../check/push.js';
 import { type Place, type Session, withSession } from '../check/session.js';
-import { reportOn } from '../check/status.js';
-import type { Weighed } from '../check/weigh.js';
+import type { JudgedChange } from '../gate/file-status.js';
+import { unsatisfied } from '../gate/file-status.js';
 import { listCommits } from '../git/commits.js';
+import { reportOn } from '../messages/status-report.js';
 import { toLog } from '../review/log.js';
 import { findBase } from './base.js';
 import { changesSince } from './changes.js';
@@ -25,7 +25,7 @@ export function buildReport({ base: requested, cwd, env }: ReportOptions = {}): 
   return withSession({ cwd, env, network: true }, async (session) => {
     const { git } = session;
     const assessment = await assess(session, { thorough: true });
-    const { parents, policy } = assessment.footing;
+    const { parents, policy } = assessment.base;
     const branch = (await git.run(['branch', '--show-current'])).stdout.toString().trim() || null;
     const base = await findBase(session, parents, { branch, requested });
     const trusted = base ? [base.commit] : [];
@@ -59,7 +59,7 @@ export function buildReport({ base: requested, cwd, env }: ReportOptions = {}): 
   });
 }
 
-async function owedBy(strict: Session, { footing }: Assessment): Promise<Weighed[]> {
-  const [head] = footing.parents;
+async function owedBy(strict: Session, { base }: Assessment): Promise<JudgedChange[]> {
+  const [head] = base.parents;
   return head ? unsatisfied((await debtAt(strict, head))?.items ?? []) : [];
 }

@@ -9,16 +9,16 @@ import { loadContent } from '../review/load-content.js';
 export async function changesSince(
   git: Git,
   assessment: Assessment,
-  base = git.emptyTree,
+  since = git.emptyTree,
 ): Promise<TreeChange[]> {
-  const { items, setAside, snapshot, footing } = assessment;
+  const { items, setAside, snapshot, base } = assessment;
   await loadContent(git, assessment, items);
   const { tree } = await editTree(
     git,
-    snapshot?.worktree.tree ?? footing.tree,
+    snapshot?.worktree.tree ?? base.tree,
     setAside.map(({ change }) => [change.path, change.before]),
   );
-  const net = await diffTrees(git, base, tree, { renames: true });
+  const net = await diffTrees(git, since, tree, { renames: true });
   // Debt may lie under the base, and an uncommitted edit may undo a commit.
   const changes = new Map(
     [...items.map(({ change }) => change), ...net].map((change) => [change.path, change]),

@@ -1,9 +1,8 @@
 import type { Assessment } from '../check/assess.js';
-import type { Item } from '../check/item.js';
 import type { Session } from '../check/session.js';
-import type { Weighed } from '../check/weigh.js';
 import { absent, type GitPath } from '../gate/change.js';
 import { isExempt } from '../gate/exempt.js';
+import type { FileStatus, JudgedChange } from '../gate/file-status.js';
 import type { TreeChange } from '../git/diff.js';
 import type { Git } from '../git/git.js';
 import { displayPath } from '../messages/status-report.js';
@@ -15,7 +14,7 @@ interface Work {
   assessment: Assessment;
   changes: TreeChange[];
   /** What the branch's commits would owe if none of them were trusted. */
-  unproven: Weighed[];
+  unproven: JudgedChange[];
 }
 
 const worstFirst: FileState[] = [
@@ -36,7 +35,7 @@ export async function describeFiles(session: Session, git: Git, work: Work): Pro
   const statesOf = (change: TreeChange): FileState[] => {
     const pushed = owed.get(change.path)?.verdict.state;
     const item = items.get(change.path);
-    const states: FileState[] = [isExempt(change, assessment.footing.policy.rules) ? 'exempt' : 'covered'];
+    const states: FileState[] = [isExempt(change, assessment.base.policy.rules) ? 'exempt' : 'covered'];
     if (item) states.push(item.verdict.state);
     if (pushed && !item?.isDebt) states.push(pushed === 'findings' && !item ? pushed : 'trusted');
     return states;
@@ -48,7 +47,7 @@ export async function describeFiles(session: Session, git: Git, work: Work): Pro
   return shown.map((change, index) => {
     const { path, renamedFrom } = change;
     const halves = [change, ...(renamedFrom ? [byPath.get(renamedFrom.path) as TreeChange] : [])];
-    const own = halves.flatMap((half): Item | never[] => items.get(half.path) ?? []);
+    const own = halves.flatMap((half): FileStatus | never[] => items.get(half.path) ?? []);
     const states = halves.flatMap(statesOf);
     return {
       path: displayPath(path),
@@ -63,7 +62,7 @@ export async function describeFiles(session: Session, git: Git, work: Work): Pro
   });
 }
 
-function byItsPath<Entry extends Weighed>(entries: Entry[]): Map<GitPath, Entry> {
+function byItsPath<Entry extends JudgedChange>(entries: Entry[]): Map<GitPath, Entry> {
   return new Map(entries.map((entry) => [entry.change.path, entry]));
 }
 

@@ -1,7 +1,7 @@
 import { findingsOn } from '../check/carried-findings.js';
-import { findingsOf, type Item } from '../check/item.js';
 import type { Session } from '../check/session.js';
 import { afterOf, type Change } from '../gate/change.js';
+import { type FileStatus, findingsOf } from '../gate/file-status.js';
 import { distinctFindings, type Finding, type Severity } from '../gate/finding.js';
 import { withoutHolds } from '../gate/record.js';
 import { findingReport } from '../messages/status-report.js';
@@ -41,7 +41,7 @@ export function describeFindings(sources: Sources): ReportedFinding[] {
 }
 
 /** Those that the gate holds against these items, and those on committed files, of which it has no more to say. */
-export function openOn(session: Session, changes: Change[], items: Item[]): Finding[] {
+export function openOn(session: Session, changes: Change[], items: FileStatus[]): Finding[] {
   const judged = new Set(items.map(({ change }) => change.path));
   const committed = changes.filter(({ path }) => !judged.has(path)).map(afterOf);
   return distinctFindings([...findingsOf(items), ...findingsOn(session, committed)]);

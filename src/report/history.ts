@@ -1,8 +1,8 @@
 import type { Assessment } from '../check/assess.js';
-import { unsatisfied } from '../check/item.js';
 import type { Session } from '../check/session.js';
 import { afterOf, beforeOf, type FileVersion, type GitPath, keyOf } from '../gate/change.js';
 import { targetOf } from '../gate/evidence.js';
+import { unsatisfied } from '../gate/file-status.js';
 import type { Finding } from '../gate/finding.js';
 import { routeOf } from '../gate/verdict.js';
 import type { CommitNode } from '../git/commits.js';
@@ -56,13 +56,13 @@ export async function recordsOfWork(session: Session, work: Work): Promise<Store
 }
 
 /** Those in the commits, the index and the worktree, and those that a squash or an amend has left on the route. */
-async function versionsOf({ git, dossier }: Session, work: Work): Promise<FileVersion[]> {
+async function versionsOf({ git, loader }: Session, work: Work): Promise<FileVersion[]> {
   const { assessment, changes, commits } = work;
   const ordinary = commits.filter(({ parents }) => parents.length < 2);
   const committed = (await diffCommits(git, ordinary)).flat();
   const staged = assessment.snapshot?.staged.changes ?? [];
-  const evidence = dossier.evidenceFor(changes);
-  const steps = changes.flatMap((change) => routeOf(change, evidence, assessment.footing.policy.rules) ?? []);
+  const evidence = loader.evidenceFor(changes);
+  const steps = changes.flatMap((change) => routeOf(change, evidence, assessment.base.policy.rules) ?? []);
   return [...[...changes, ...committed, ...staged].map(afterOf), ...steps.map(targetOf)];
 }
 

@@ -1,4 +1,4 @@
-import { printable } from '../text/printable.js';
+import { printable } from '../platform/printable.js';
 import { toHtml } from './html/page.js';
 import { toMarkdown } from './markdown/document.js';
 import type { Report } from './report.js';

@@ -1,6 +1,6 @@
-import type { GateState } from '../check/item.js';
-import type { Withheld } from '../check/withheld.js';
+import type { GateState } from '../gate/file-status.js';
 import type { ChangeState } from '../gate/verdict.js';
+import type { Withheld } from '../gate/withheld.js';
 import type { ChangeReport, FindingReport } from '../messages/status-report.js';
 import type { LogEntry } from '../review/log.js';
 

@@ -1,6 +1,6 @@
 import type { Location, Log, ReportingDescriptor, Result } from 'sarif';
-import { printableLines } from '../text/printable.js';
-import { version } from '../version.js';
+import { printableLines } from '../platform/printable.js';
+import { version } from '../platform/version.js';
 import type { Report, ReportedFile, ReportedFinding } from './report.js';
 import { fileStates, isWaived } from './wording.js';
 

@@ -1,6 +1,6 @@
 import { withheldReasons } from '../messages/lists.js';
+import { count } from '../platform/words.js';
 import type { LogEntry } from '../review/log.js';
-import { count } from '../text/words.js';
 import type { FileState, Report, ReportedFile, ReportedFinding } from './report.js';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'quiet';

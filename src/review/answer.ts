@@ -1,8 +1,8 @@
 import { visit } from 'jsonc-parser';
 import * as v from 'valibot';
-import { type GateError, unavailableError } from '../errors.js';
 import { severities } from '../gate/finding.js';
-import { printable } from '../text/printable.js';
+import { type GateError, unavailableError } from '../platform/errors.js';
+import { printable } from '../platform/printable.js';
 
 const failedState = /^(error|fail|time|cancel|abort|incomplete)/i;
 const limits = { characters: 1_000_000, depth: 32, findings: 1000 };

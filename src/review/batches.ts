@@ -1,8 +1,8 @@
-import type { Exhibit } from './exhibit.js';
+import type { FileDiff } from './file-diff.js';
 
 /** What one record will cover. It takes more than one call only when a single file is too long for one. */
 export interface Batch {
-  exhibits: Exhibit[];
+  fileDiffs: FileDiff[];
   /** The diff text of each call. */
   parts: string[];
 }
@@ -11,27 +11,27 @@ export interface Batch {
 const mostCharacters = 120_000;
 
 /** Packs files in order, so that neighbours are read together. Nothing is ever left out. */
-export function toBatches(exhibits: Exhibit[], most = mostCharacters): Batch[] {
+export function toBatches(fileDiffs: FileDiff[], most = mostCharacters): Batch[] {
   const batches: Batch[] = [];
   let open: Batch | undefined;
-  for (const exhibit of exhibits) {
-    const diff = exhibit.heading + exhibit.hunks;
+  for (const fileDiff of fileDiffs) {
+    const diff = fileDiff.heading + fileDiff.hunks;
     if (diff.length > most) {
-      batches.push({ exhibits: [exhibit], parts: splitDiff(exhibit, most) });
+      batches.push({ fileDiffs: [fileDiff], parts: splitDiff(fileDiff, most) });
       continue;
     }
     if (!open || (open.parts[0] as string).length + diff.length > most) {
-      open = { exhibits: [], parts: [''] };
+      open = { fileDiffs: [], parts: [''] };
       batches.push(open);
     }
-    open.exhibits.push(exhibit);
+    open.fileDiffs.push(fileDiff);
     open.parts[0] += diff;
   }
   return batches;
 }
 
 /** Each part repeats the heading, and says which lines it goes on from. */
-function splitDiff({ heading, hunks }: Exhibit, most: number): string[] {
+function splitDiff({ heading, hunks }: FileDiff, most: number): string[] {
   const parts: string[] = [];
   let part = '';
   let [oldLine, newLine] = [0, 0];

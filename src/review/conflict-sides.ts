@@ -1,6 +1,6 @@
-import type { Footing } from '../check/footing.js';
+import type { CommitBase } from '../check/history/commit-base.js';
+import { judgeChanges } from '../check/judge-changes.js';
 import type { Session } from '../check/session.js';
-import { weigh } from '../check/weigh.js';
 import type { Version } from '../gate/change.js';
 import type { ReviewedChange } from '../gate/record.js';
 import { isAllReviewed } from '../gate/route.js';
@@ -14,15 +14,15 @@ import { versionAt } from '../git/trees.js';
  */
 export async function withConflictSides(
   session: Session,
-  footing: Footing,
+  base: CommitBase,
   changes: ReviewedChange[],
 ): Promise<ReviewedChange[]> {
   const { git } = session;
-  const { parents, conflicted } = footing;
+  const { parents, conflicted } = base;
   if (parents.length !== 2 || !changes.some(({ path }) => conflicted.includes(path))) return changes;
-  const base = await mergeBase(git, parents);
-  if (!base) return changes;
-  const trees = await Promise.all([base, ...parents].map((oid) => treeOf(git, oid)));
+  const fork = await mergeBase(git, parents);
+  if (!fork) return changes;
+  const trees = await Promise.all([fork, ...parents].map((oid) => treeOf(git, oid)));
 
   const widened: ReviewedChange[] = [];
   for (const change of changes) {
@@ -36,9 +36,9 @@ export async function withConflictSides(
       Version,
       Version,
     ];
-    const work = await weigh(
+    const work = await judgeChanges(
       session,
-      footing,
+      base,
       [theirs, ours].map((after) => ({ path, before, after })),
     );
     const sides = [ours, theirs].filter((_, index) => {

@@ -1,21 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import type { Assessment } from '../check/assess.js';
-import type { Item } from '../check/item.js';
 import type { Session } from '../check/session.js';
-import { digest } from '../digest.js';
-import { GateError, toGateError } from '../errors.js';
+import type { FileStatus } from '../gate/file-status.js';
 import type { Cost } from '../gate/record.js';
 import { withoutHolds } from '../gate/record.js';
+import { digest } from '../platform/digest.js';
+import { GateError, toGateError } from '../platform/errors.js';
+import { count } from '../platform/words.js';
 import { KeptReplies } from '../state/kept-replies.js';
-import { count } from '../text/words.js';
 import { type Answer, answerSchema, parseAnswer } from './answer.js';
 import { type Batch, toBatches } from './batches.js';
 import { totalCost } from './cost.js';
-import { type Exhibit, isNew } from './exhibit.js';
+import { type FileDiff, isNew } from './file-diff.js';
 import { runPaced } from './pace.js';
 import { type Brief, writePrompt } from './prompt.js';
 import { filesOf, raiseFindings } from './raise.js';
-import { holdings, recordReview } from './record.js';
+import { openFindingsByFile, recordReview } from './record.js';
 import type { Reviewer } from './reviewers/index.js';
 
 export interface Progress {
@@ -30,11 +30,11 @@ export interface Progress {
 
 export interface Consultation {
   reviewer: Reviewer;
-  exhibits: Exhibit[];
-  bystanders: Item[];
+  fileDiffs: FileDiff[];
+  unshownFiles: FileStatus[];
   /** What every call is told, given the files that it shows. */
   background: (
-    exhibits: Exhibit[],
+    fileDiffs: FileDiff[],
   ) => Pick<Brief, 'subject' | 'blockOn' | 'instructions' | 'task' | 'settled' | 'displaced'>;
   dispute?: Brief['dispute'];
   onProgress?: (progress: Progress) => void;
@@ -46,21 +46,21 @@ interface Call {
   result?: { answer: Answer; cost: Cost };
 }
 
-/** Puts the exhibits to the reviewer, and records each batch as soon as all of it has been answered. */
+/** Puts the diffs to the reviewer, and records each batch as soon as all of it has been answered. */
 export async function consult(
   session: Session,
   assessment: Assessment,
   consultation: Consultation,
 ): Promise<void> {
-  const { reviewer, exhibits, onProgress, signal } = consultation;
+  const { reviewer, fileDiffs, onProgress, signal } = consultation;
   const round = randomUUID();
-  const jobs = toBatches(exhibits).map((batch) => ({ batch, calls: callsFor(batch, consultation) }));
+  const jobs = toBatches(fileDiffs).map((batch) => ({ batch, calls: callsFor(batch, consultation) }));
   // A file that takes many calls is covered only by all of them, so their answers wait here for a retry.
   const kept = new KeptReplies(session.layout);
   const prompts = jobs.flatMap(({ calls }) => calls).filter((call) => !kept.find(keyFor(reviewer, call)));
   const progress = {
     reviewer: reviewer.name,
-    files: exhibits.length,
+    files: fileDiffs.length,
     bytes: bytesOf(prompts),
     calls: prompts.length,
     done: 0,
@@ -81,9 +81,14 @@ export async function consult(
       if (calls.length > 1) kept.keep(keyFor(reviewer, call), { text, tokens });
       if (!earlier) onProgress?.({ ...progress, done: ++progress.done });
       if (!calls.every(({ result }) => result)) return;
-      await recordBatch(session, assessment, { ...consultation, exhibits: batch.exhibits }, { round, calls });
+      await recordBatch(
+        session,
+        assessment,
+        { ...consultation, fileDiffs: batch.fileDiffs },
+        { round, calls },
+      );
       for (const finished of calls) kept.drop(keyFor(reviewer, finished));
-      recorded += batch.exhibits.length;
+      recorded += batch.fileDiffs.length;
     }),
   );
   const [error] = await runPaced(tasks, signal);
@@ -96,28 +101,28 @@ export async function consult(
   throw new GateError(kind, message, [saved, remedy].filter(Boolean).join('\n') || undefined);
 }
 
-function callsFor({ exhibits, parts }: Batch, { bystanders, background, dispute }: Consultation): Call[] {
-  const open = holdings({ exhibits, bystanders }).map(withoutHolds);
-  const common = { ...background(exhibits), open, dispute };
+function callsFor({ fileDiffs, parts }: Batch, { unshownFiles, background, dispute }: Consultation): Call[] {
+  const open = openFindingsByFile({ fileDiffs, unshownFiles }).map(withoutHolds);
+  const common = { ...background(fileDiffs), open, dispute };
   return parts.map((diff) => ({ prompt: writePrompt({ ...common, diff }) }));
 }
 
 async function recordBatch(
   session: Session,
   assessment: Assessment,
-  { reviewer, exhibits, bystanders, dispute }: Consultation,
+  { reviewer, fileDiffs, unshownFiles, dispute }: Consultation,
   { round, calls }: { round: string; calls: Call[] },
 ): Promise<void> {
   const results = calls.flatMap(({ result }) => result ?? []);
   const raised = await raiseFindings(
     session.git,
     results.flatMap(({ answer }) => answer.findings),
-    filesOf(exhibits),
+    filesOf(fileDiffs),
   );
   // Asking again proves nothing. A finding goes only on the strength of a change or an argument.
   const resolved = results
     .flatMap(({ answer }) => answer.resolved)
-    .filter((id) => exhibits.some(isNew) || id === dispute?.id);
+    .filter((id) => fileDiffs.some(isNew) || id === dispute?.id);
   const cost = totalCost(results.map((result) => result.cost));
   const note = dispute && `Dispute of ${dispute.id}: ${dispute.reason}`;
   const about = {
@@ -128,7 +133,7 @@ async function recordBatch(
     note,
     cost,
   } as const;
-  await recordReview(session, assessment, { exhibits, bystanders, raised, resolved, about });
+  await recordReview(session, assessment, { fileDiffs, unshownFiles, raised, resolved, about });
 }
 
 function keyFor({ name }: Reviewer, { prompt }: Call): string {

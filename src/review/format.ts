@@ -1,10 +1,10 @@
 import type { Assessment } from '../check/assess.js';
-import type { Item } from '../check/item.js';
 import type { Session } from '../check/session.js';
 import { type GitPath, isRegularFile, pathText, toGitPath } from '../gate/change.js';
+import type { FileStatus } from '../gate/file-status.js';
 import { runGit, terminated } from '../git/run.js';
 import { statFile } from '../git/worktree.js';
-import { programFailure, runProgram } from './reviewers/run-program.js';
+import { programFailure, runProgram } from '../platform/programs/run-program.js';
 
 const namesPerRun = 500;
 
@@ -12,7 +12,7 @@ const namesPerRun = 500;
 export async function runFormatter(
   { repo, env }: Session,
   { scope, snapshot }: Assessment,
-  items: Item[],
+  items: FileStatus[],
   argv: string[],
 ): Promise<boolean> {
   if (!snapshot) return false;

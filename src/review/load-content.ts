@@ -1,12 +1,12 @@
 import type { Assessment } from '../check/assess.js';
-import type { Item } from '../check/item.js';
-import { unavailableError } from '../errors.js';
 import { hashFiles } from '../fingerprint/hash-files.js';
 import { absent, hasBlob, pathText } from '../gate/change.js';
+import type { FileStatus } from '../gate/file-status.js';
 import type { Git } from '../git/git.js';
+import { unavailableError } from '../platform/errors.js';
 
 /** Stores the content of the files that are only on disk, in the scratch folder. From here on, an edit changes nothing. */
-export async function loadContent(git: Git, { snapshot }: Assessment, items: Item[]): Promise<void> {
+export async function loadContent(git: Git, { snapshot }: Assessment, items: FileStatus[]): Promise<void> {
   if (!snapshot) return;
   const onDisk = new Map(snapshot.worktree.changes.map(({ path, after }) => [path, after]));
   const wanted = items

@@ -1,32 +1,32 @@
 import type { Assessment } from '../check/assess.js';
 import { awaitingFindings, findingsOn } from '../check/carried-findings.js';
-import type { Footing } from '../check/footing.js';
-import type { Item } from '../check/item.js';
+import type { CommitBase } from '../check/history/commit-base.js';
 import type { Session } from '../check/session.js';
-import { unavailableError } from '../errors.js';
 import { absent, afterOf, beforeOf, type FileVersion, keyOf, pathText } from '../gate/change.js';
+import type { FileStatus } from '../gate/file-status.js';
 import { distinctFindings, type Finding } from '../gate/finding.js';
-import { type Exhibit, sinceLastReview } from './exhibit.js';
+import { unavailableError } from '../platform/errors.js';
+import { type FileDiff, sinceLastReview } from './file-diff.js';
 import { loadContent } from './load-content.js';
 import { findOrigins, type Origin } from './renames.js';
 import { type Rendered, render } from './render.js';
 import { type StartingPoint, startingPoints } from './starting-points.js';
 
 /** Works out what to show for each of these items: the smallest diff that leaves nothing unseen. */
-export async function prepareExhibits(
+export async function prepareFileDiffs(
   session: Session,
   assessment: Assessment,
-  items: Item[],
+  items: FileStatus[],
   audience: 'model' | 'person',
-): Promise<Exhibit[]> {
+): Promise<FileDiff[]> {
   const { git } = session;
-  const { footing } = assessment;
+  const { base } = assessment;
   await loadContent(git, assessment, items);
   const origins = await findOrigins(session, assessment, items);
-  const plans: { item: Item; origin?: Origin; points: StartingPoint[] }[] = [];
+  const plans: { item: FileStatus; origin?: Origin; points: StartingPoint[] }[] = [];
   for (const item of items) {
     const origin = origins.get(item.change.path);
-    plans.push({ item, origin, points: await startingPoints(session, footing, item, origin) });
+    plans.push({ item, origin, points: await startingPoints(session, base, item, origin) });
   }
 
   const diffs = await render(
@@ -34,7 +34,7 @@ export async function prepareExhibits(
     plans.flatMap(({ item, points }) => points.map(({ file }) => ({ from: file, to: afterOf(item.change) }))),
   );
   let next = 0;
-  const exhibits = plans.map(({ item, origin, points }): Exhibit => {
+  const fileDiffs = plans.map(({ item, origin, points }): FileDiff => {
     const options = points.map((point) => ({ ...point, ...(diffs[next++] as Rendered) }));
     // The latest review wins a tie.
     const [best] = options
@@ -55,18 +55,18 @@ export async function prepareExhibits(
       heading,
       hunks,
       passes,
-      carried: carriedTo(session, footing, item, from, origin),
+      carried: carriedTo(session, base, item, from, origin),
     };
   });
   // The deletion that is half of a rename has been shown with it.
-  const renamed = new Set(exhibits.map(({ removal }) => removal));
-  return exhibits.filter(({ item }) => !renamed.has(item));
+  const renamed = new Set(fileDiffs.map(({ removal }) => removal));
+  return fileDiffs.filter(({ item }) => !renamed.has(item));
 }
 
 function carriedTo(
   session: Session,
-  footing: Footing,
-  item: Item,
+  base: CommitBase,
+  item: FileStatus,
   from: FileVersion,
   origin?: Origin,
 ): Finding[] {
@@ -74,7 +74,7 @@ function carriedTo(
   const starts = [beforeOf(change), ...(origin?.removal ? [origin.file] : [])].map(keyOf);
   const inherited = starts.includes(keyOf(from)) ? [] : findingsOn(session, [from]);
   const formerly = origin && { path: origin.file.path, before: origin.removal?.change.before ?? absent };
-  const moved = formerly ? awaitingFindings(session, formerly, footing.policy.rules) : [];
+  const moved = formerly ? awaitingFindings(session, formerly, base.policy.rules) : [];
   return distinctFindings([...verdict.findings, ...awaiting, ...inherited, ...moved]).map((finding) =>
     finding.path !== undefined && finding.path === formerly?.path
       ? { ...finding, path: change.path }

@@ -1,9 +1,9 @@
-import { digest } from '../digest.js';
 import type { Finding, Severity } from '../gate/finding.js';
 import { displayPath } from '../messages/status-report.js';
-import { printable, printableLines } from '../text/printable.js';
-import { indent } from '../text/words.js';
-import { sinceLastReview } from './exhibit.js';
+import { digest } from '../platform/digest.js';
+import { printable, printableLines } from '../platform/printable.js';
+import { indent } from '../platform/words.js';
+import { sinceLastReview } from './file-diff.js';
 
 /** All that one call to a reviewer is told. */
 export interface Brief {

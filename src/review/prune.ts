@@ -4,10 +4,10 @@ import { assess } from '../check/assess.js';
 import { debtAt } from '../check/push.js';
 import { type Place, type Session, withSession } from '../check/session.js';
 import { fields } from '../git/run.js';
+import { programEnvironment } from '../platform/programs/environment.js';
 import { ifPossible, mark } from '../state/files.js';
 import { timeOf } from '../state/records.js';
 import { sweepState } from '../state/sweep.js';
-import { programEnvironment } from './reviewers/environment.js';
 
 const day = 24 * 60 * 60 * 1000;
 const keptFor = 90 * day;

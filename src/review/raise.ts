@@ -6,15 +6,15 @@ import type { RecordedFinding } from '../gate/record.js';
 import { textOf } from '../gate/text.js';
 import type { Git } from '../git/git.js';
 import { displayPath } from '../messages/status-report.js';
-import { printable } from '../text/printable.js';
+import { printable } from '../platform/printable.js';
 import type { Answer } from './answer.js';
-import type { Exhibit } from './exhibit.js';
+import type { FileDiff } from './file-diff.js';
 
 const linesAround = 2;
 const longestLine = 160;
 
-export function filesOf(exhibits: Exhibit[]): FileVersion[] {
-  return exhibits
+export function filesOf(fileDiffs: FileDiff[]): FileVersion[] {
+  return fileDiffs
     .flatMap(({ item, removal }) => [item, ...(removal ? [removal] : [])])
     .map(({ change }) => afterOf(change));
 }

@@ -1,19 +1,19 @@
 import type { Assessment } from '../check/assess.js';
-import type { Item } from '../check/item.js';
 import type { Session } from '../check/session.js';
 import { afterOf, beforeOf, type FileVersion } from '../gate/change.js';
+import type { FileStatus } from '../gate/file-status.js';
 import { distinctFindings, type Finding } from '../gate/finding.js';
 import type { RecordedFinding, Review, ReviewedChange } from '../gate/record.js';
 import { noteBases } from '../state/bases.js';
 import { keepBlobs } from '../state/blobs.js';
 import { withConflictSides } from './conflict-sides.js';
-import type { Exhibit } from './exhibit.js';
+import type { FileDiff } from './file-diff.js';
 
 /** What one reviewer was shown, and what came of it. */
-export interface Sitting {
-  exhibits: Exhibit[];
+export interface ReviewResult {
+  fileDiffs: FileDiff[];
   /** Files that were not shown, but whose open findings were. */
-  bystanders: Item[];
+  unshownFiles: FileStatus[];
   raised: RecordedFinding[];
   /** The ids that it is entitled to resolve, and did. */
   resolved: string[];
@@ -23,18 +23,18 @@ export interface Sitting {
 /** Writes a review. Each finding that it was shown and did not resolve carries over to the versions now current. */
 export async function recordReview(
   session: Session,
-  { footing, items }: Assessment,
-  sitting: Sitting,
+  { base, items }: Assessment,
+  result: ReviewResult,
 ): Promise<void> {
-  const { exhibits, about } = sitting;
-  const raised = sitting.raised.map((finding) => ({
+  const { fileDiffs, about } = result;
+  const raised = result.raised.map((finding) => ({
     ...finding,
-    holds: holdersOf(finding, exhibits, items),
+    holds: holdersOf(finding, fileDiffs, items),
   }));
-  const earlier = holdings(sitting);
+  const earlier = openFindingsByFile(result);
   // Raising a finding again in the same words is neither a new one nor a way to resolve it.
   const isResolved = (finding: Finding): boolean =>
-    sitting.resolved.includes(finding.id) && !raised.some((other) => isSame(finding, other));
+    result.resolved.includes(finding.id) && !raised.some((other) => isSame(finding, other));
   const fresh = raised.filter(
     (finding) => !earlier.some((old) => isSame(finding, old) && covers(old, finding)),
   );
@@ -42,29 +42,29 @@ export async function recordReview(
   const review: Review = {
     kind: 'review',
     ...about,
-    changes: await withConflictSides(session, footing, exhibits.flatMap(reviewedChanges)),
+    changes: await withConflictSides(session, base, fileDiffs.flatMap(reviewedChanges)),
     findings: [...earlier.filter((finding) => !isResolved(finding)), ...fresh],
     resolved: earlier.filter(isResolved).map(({ id, holds }) => ({ id, at: holds })),
   };
   // A secret stays where the user put it.
-  const shown = exhibits.filter(({ item, hunks }) => !item.withheld && hunks !== '');
+  const shown = fileDiffs.filter(({ item, hunks }) => !item.withheld && hunks !== '');
   await keepBlobs(
     session.git,
     session.layout,
     shown.flatMap(({ item: { change } }) => [change.before, change.after]),
   );
-  noteBases(session.layout, footing.upstream);
+  noteBases(session.layout, base.upstream);
   session.records.add(review);
 }
 
 /** The open findings that a reviewer is shown, each with the current versions that it holds. */
-export function holdings({
-  exhibits,
-  bystanders,
-}: Pick<Sitting, 'exhibits' | 'bystanders'>): RecordedFinding[] {
+export function openFindingsByFile({
+  fileDiffs,
+  unshownFiles,
+}: Pick<ReviewResult, 'fileDiffs' | 'unshownFiles'>): RecordedFinding[] {
   const holders = [
-    ...exhibits.map(({ item, carried }) => ({ file: afterOf(item.change), findings: carried })),
-    ...bystanders.map(({ change, verdict }) => ({ file: afterOf(change), findings: verdict.findings })),
+    ...fileDiffs.map(({ item, carried }) => ({ file: afterOf(item.change), findings: carried })),
+    ...unshownFiles.map(({ change, verdict }) => ({ file: afterOf(change), findings: verdict.findings })),
   ];
   const held = new Map<string, FileVersion[]>();
   for (const { file, findings } of holders) {
@@ -75,16 +75,20 @@ export function holdings({
 }
 
 /** A finding also holds the changed file that it names, if that was not shown this time, or has a new name. */
-function holdersOf({ path, holds }: RecordedFinding, exhibits: Exhibit[], items: Item[]): FileVersion[] {
-  const renamed = exhibits.filter(({ from }) => from.path === path).map(({ item }) => item);
+function holdersOf(
+  { path, holds }: RecordedFinding,
+  fileDiffs: FileDiff[],
+  items: FileStatus[],
+): FileVersion[] {
+  const renamed = fileDiffs.filter(({ from }) => from.path === path).map(({ item }) => item);
   const named = [...renamed, ...items.filter(({ change }) => change.path === path)].map(({ change }) =>
     afterOf(change),
   );
   return [...new Map([...named, ...holds].map((file) => [file.path, file])).values()];
 }
 
-function reviewedChanges({ item, from, removal, passes }: Exhibit): ReviewedChange[] {
-  const toChange = ({ change, committed, isPending }: Item): ReviewedChange => {
+function reviewedChanges({ item, from, removal, passes }: FileDiff): ReviewedChange[] {
+  const toChange = ({ change, committed, isPending }: FileStatus): ReviewedChange => {
     const starts = [
       change.before,
       ...(isPending ? [committed] : []),

@@ -1,8 +1,8 @@
 import type { Assessment } from '../check/assess.js';
-import type { Item } from '../check/item.js';
 import { recentReviews } from '../check/rounds.js';
 import type { Session } from '../check/session.js';
 import { absent, beforeOf, type FileVersion, type GitPath, hasBlob, oidOf } from '../gate/change.js';
+import type { FileStatus } from '../gate/file-status.js';
 import { hasSecretName } from '../gate/secrets.js';
 import { diffTrees } from '../git/diff.js';
 import { makeTree, versionAt } from '../git/trees.js';
@@ -12,14 +12,14 @@ export interface Origin {
   /** The version that it resembles. */
   file: FileVersion;
   /** Absent if the old name was reviewed but never committed. */
-  removal?: Item;
+  removal?: FileStatus;
 }
 
 /** Has git pair the new files with those that were deleted, or reviewed and then taken away. */
 export async function findOrigins(
   session: Session,
   assessment: Assessment,
-  items: Item[],
+  items: FileStatus[],
 ): Promise<Map<GitPath, Origin>> {
   const { git } = session;
   const added = items
@@ -61,13 +61,13 @@ function removals({ items }: Assessment): Origin[] {
 }
 
 /** New files that this worktree's latest reviews saw, and that are no longer there. */
-async function vanished(session: Session, { items, footing }: Assessment): Promise<Origin[]> {
+async function vanished(session: Session, { items, base }: Assessment): Promise<Origin[]> {
   const seen = new Set(items.map(({ change }) => change.path));
   const origins: Origin[] = [];
   for (const { path, starts, after } of recentReviews(session.records).flatMap(({ changes }) => changes)) {
     if (seen.has(path) || !starts.includes(absent)) continue;
     seen.add(path);
-    if ((await versionAt(session.git, footing.tree, path)) === absent) {
+    if ((await versionAt(session.git, base.tree, path)) === absent) {
       origins.push({ file: { path, version: after } });
     }
   }

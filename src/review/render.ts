@@ -1,6 +1,5 @@
 import { largestShown, sampleBlob } from '../check/content.js';
 import { inspect } from '../check/withheld.js';
-import { unavailableError } from '../errors.js';
 import {
   absent,
   type FileVersion,
@@ -15,7 +14,8 @@ import { textOf } from '../gate/text.js';
 import type { Git } from '../git/git.js';
 import { makeTree } from '../git/trees.js';
 import { displayPath } from '../messages/status-report.js';
-import { printable } from '../text/printable.js';
+import { unavailableError } from '../platform/errors.js';
+import { printable } from '../platform/printable.js';
 
 export interface Comparison {
   from: FileVersion;

@@ -1,10 +1,10 @@
 import { findingsOn } from '../check/carried-findings.js';
-import type { Footing } from '../check/footing.js';
-import type { Item } from '../check/item.js';
+import type { CommitBase } from '../check/history/commit-base.js';
+import { evidenceOn } from '../check/judge-changes.js';
 import type { Session } from '../check/session.js';
-import { evidenceOn } from '../check/weigh.js';
 import { absent, afterOf, beforeOf, type FileVersion, hasBlob, oidOf } from '../gate/change.js';
 import { isExemptVersion } from '../gate/exempt.js';
+import type { FileStatus } from '../gate/file-status.js';
 import type { Step } from '../gate/record.js';
 import { isAllReviewed } from '../gate/route.js';
 import { routeOf } from '../gate/verdict.js';
@@ -22,12 +22,12 @@ const mostOffered = 3;
 /** The versions that a diff of this change may start from, with nothing between them and its start unseen. */
 export async function startingPoints(
   session: Session,
-  footing: Footing,
-  item: Item,
+  base: CommitBase,
+  item: FileStatus,
   origin?: Origin,
 ): Promise<StartingPoint[]> {
   const { change, verdict } = item;
-  const { rules } = footing.policy;
+  const { rules } = base.policy;
   // What came in as exempt was never shown, so it cannot be taken as read once it stops being exempt.
   const isRead = ({ path, version }: FileVersion): boolean =>
     version === absent || !isExemptVersion(path, version, rules);
@@ -39,11 +39,11 @@ export async function startingPoints(
   // Another pass, or a dispute, is a second look at all of it.
   if (verdict.route && !origin) return points;
 
-  if (!verdict.route) points.push(...(await reviewedSince(session, footing, beforeOf(change))));
+  if (!verdict.route) points.push(...(await reviewedSince(session, base, beforeOf(change))));
   if (origin && isRead(origin.file)) {
     const start = origin.removal ? origin.file : ({ path: origin.file.path, version: absent } as const);
     if (origin.removal) points.push({ file: start, passes: 0 });
-    if (!verdict.route) points.push(...(await reviewedSince(session, footing, start)));
+    if (!verdict.route) points.push(...(await reviewedSince(session, base, start)));
   }
   return points;
 }
@@ -51,13 +51,13 @@ export async function startingPoints(
 /** The latest versions that a route leads to from `start`, replays included. */
 async function reviewedSince(
   session: Session,
-  footing: Footing,
+  base: CommitBase,
   start: FileVersion,
 ): Promise<StartingPoint[]> {
-  const { dossier, git } = session;
+  const { loader, git } = session;
   const { path } = start;
   const targets = new Set(
-    [...dossier.derivedSteps(path).filter(({ replayOf }) => replayOf), ...dossier.recentSteps(path)].map(
+    [...loader.derivedSteps(path).filter(({ replayOf }) => replayOf), ...loader.recentSteps(path)].map(
       ({ to }) => to,
     ),
   );
@@ -65,10 +65,10 @@ async function reviewedSince(
     .filter(hasBlob)
     .slice(0, mostTried)
     .map((after) => ({ path, before: start.version, after }));
-  const evidence = await evidenceOn(session, footing, changes);
+  const evidence = await evidenceOn(session, base, changes);
   const points: StartingPoint[] = [];
   for (const change of changes) {
-    const route = routeOf(change, evidence, footing.policy.rules) ?? [];
+    const route = routeOf(change, evidence, base.policy.rules) ?? [];
     const file = afterOf(change);
     if (
       !isAllReviewed(route) ||

@@ -6,11 +6,14 @@ import { ownCommand } from '../messages/own-command.js';
 import { voidCache } from '../state/cache.js';
 import { mark } from '../state/files.js';
 import { storeBaseline } from '../state/installation.js';
+import type { InitContext } from './init-context.js';
 import { isSound } from './lasting-files.js';
-import type { Occasion } from './occasion.js';
 
 /** The first `init` trusts the commits that are there. No later one does, unless a person says so. */
-export async function settleBaseline(session: Session, { isFirst, askPerson }: Occasion): Promise<string[]> {
+export async function settleBaseline(
+  session: Session,
+  { isFirst, askPerson }: InitContext,
+): Promise<string[]> {
   const { layout } = session;
   const lost = path.join(layout.root, 'baseline-lost');
   if (isFirst) {

@@ -1,22 +1,23 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Place, Session } from '../check/session.js';
-import { currentFooting } from '../check/work.js';
+import { currentBase } from '../check/work.js';
 import type { Config } from '../config/schema.js';
-import { errorCode, unavailableError, usageError } from '../errors.js';
 import { policyFile } from '../gate/policy.js';
 import { supportedGitVersion } from '../git/version.js';
 import { ownCommand } from '../messages/own-command.js';
+import { errorCode, unavailableError, usageError } from '../platform/errors.js';
 import { isOff } from '../state/installation.js';
-import { namedAgents, setUpAgents } from './agents.js';
+import { gitHooks } from '../wiring/layout.js';
 import { settleBaseline } from './baseline.js';
+import { namedAgents, setUpAgents } from './choose-agents.js';
 import type { Check } from './doctor/check.js';
 import { checkHook } from './doctor/hooks.js';
 import { neighbourNotes } from './doctor/neighbours.js';
 import { checkReviewer } from './doctor/reviewer.js';
 import { shellNotes } from './doctor/shell.js';
+import { type Ask, initContextOf } from './init-context.js';
 import { clearObstacles, keepSpares, refuseNewerState, restoreFromSpares } from './lasting-files.js';
-import { type Ask, occasionOf } from './occasion.js';
 import { type ConfigPlan, planConfig } from './plan-config.js';
 import { copyProgram } from './program-copy.js';
 import { remoteNotes } from './remotes.js';
@@ -24,7 +25,6 @@ import { withSetupSession } from './setup-session.js';
 import { settlePolicy } from './stored-policy.js';
 import { submoduleNotes } from './submodules.js';
 import { listTracked } from './tracked.js';
-import { gitHooks } from './wiring/layout.js';
 import { wire } from './wiring/wire.js';
 
 export interface InitOptions extends Place {
@@ -62,7 +62,7 @@ export function init(options: InitOptions = {}): Promise<InitReport | undefined>
     const notes = await install(session, plan, options);
     // A new look, since a session remembers the hooks that it first saw.
     return withSetupSession(options, async (installed) => {
-      const { config } = (await currentFooting(installed)).policy;
+      const { config } = (await currentBase(installed)).policy;
       notes.push(
         ...(await setUpAgents(installed, agents)),
         reviewerNote(installed, config),
@@ -77,15 +77,15 @@ export function init(options: InitOptions = {}): Promise<InitReport | undefined>
 }
 
 async function install(session: Session, plan: ConfigPlan, options: InitOptions): Promise<string[]> {
-  const occasion = occasionOf(session, options.ask);
+  const context = initContextOf(session, options.ask);
   clearObstacles(session.layout);
   if (plan.isNew) writeConfig(session, plan.text);
   const notes = [
     ...(plan.isNew ? [`Wrote ${policyFile}. Commit it to share the policy.`] : []),
     ...plan.notes,
     ...restoreFromSpares(session),
-    ...(await settleBaseline(session, occasion)),
-    ...(await settlePolicy(session, plan, occasion)),
+    ...(await settleBaseline(session, context)),
+    ...(await settlePolicy(session, plan, context)),
   ];
   keepSpares(session);
   copyProgram(session.layout);

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { usageError } from '../errors.js';
+import { usageError } from '../platform/errors.js';
 import type { Settings } from './starter-config.js';
 
 const defaultFloor = 3;

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Session } from '../check/session.js';
-import { unavailableError } from '../errors.js';
-import { ifPossible, publish, readStored } from '../state/files.js';
+import { unavailableError } from '../platform/errors.js';
+import { ifPossible, readStored, writeAtomic } from '../state/files.js';
 import { readBaseline, readStoredPolicy } from '../state/installation.js';
 import { type StateLayout, stateLayout } from '../state/layout.js';
+import { wiringLayout } from '../wiring/layout.js';
 import { versionFile } from './program-copy.js';
-import { wiringLayout } from './wiring/layout.js';
 
 /*
  * The baseline and the stored policy cannot be worked out again: a new baseline would forgive debt, and
@@ -62,5 +62,5 @@ function spareLayout(commonDir: string): StateLayout {
 
 function copy(from: string, to: string): void {
   const content = fs.readFileSync(from);
-  if (!ifPossible(() => fs.readFileSync(to).equals(content))) publish(to, content, { durable: true });
+  if (!ifPossible(() => fs.readFileSync(to).equals(content))) writeAtomic(to, content, { durable: true });
 }

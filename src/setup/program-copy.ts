@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ifPossible, listIfPresent, publish, readStored, toStored } from '../state/files.js';
+import { version } from '../platform/version.js';
+import { ifPossible, listIfPresent, readStored, toStored, writeAtomic } from '../state/files.js';
 import type { StateLayout } from '../state/layout.js';
-import { version } from '../version.js';
-import { isExecutable } from './wiring/scripts.js';
+import { isExecutable } from '../wiring/scripts.js';
 
 /** Where the running program's files are: in the package, or in a clone's own copy. */
 export function packageFolders(): { dist: string; launchers: string } {
@@ -21,8 +21,8 @@ export function copyProgram(layout: StateLayout): void {
       if (!copies.has(file)) fs.rmSync(file, { recursive: true, force: true });
     }
   }
-  publish(layout.node, `${process.execPath}\n`);
-  publish(versionFile(layout), toStored({ version }));
+  writeAtomic(layout.node, `${process.execPath}\n`);
+  writeAtomic(versionFile(layout), toStored({ version }));
 }
 
 export function removeProgram(layout: StateLayout): void {
@@ -64,7 +64,7 @@ function copiesOf(layout: StateLayout): Map<string, string> {
 }
 
 function install(source: string, copy: string): void {
-  if (!isCopyOf(source, copy)) publish(copy, fs.readFileSync(source), { mode: 0o777 });
+  if (!isCopyOf(source, copy)) writeAtomic(copy, fs.readFileSync(source), { mode: 0o777 });
 }
 
 function isCopyOf(source: string, copy: string): boolean {

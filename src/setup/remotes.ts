@@ -1,5 +1,5 @@
 import type { Session } from '../check/session.js';
-import { shellWord } from '../text/words.js';
+import { shellWord } from '../platform/words.js';
 
 /** `git clone --bare` keeps no remote-tracking branches, and without those a colleague's commit looks like debt. */
 export async function remoteNotes({ git }: Session): Promise<string[]> {

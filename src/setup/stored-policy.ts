@@ -7,7 +7,7 @@ import { policyFile, policyPath } from '../gate/policy.js';
 import { ownCommand } from '../messages/own-command.js';
 import { ifPossible } from '../state/files.js';
 import { readStoredPolicy, type StoredPolicy, storePolicy } from '../state/installation.js';
-import type { Occasion } from './occasion.js';
+import type { InitContext } from './init-context.js';
 import type { ConfigPlan } from './plan-config.js';
 
 // No file has this version, so every config needs a person's approval.
@@ -17,19 +17,19 @@ const defaults: StoredPolicy = { text: '{}\n', version: `${modes.file}:none` };
 export async function settlePolicy(
   session: Session,
   plan: ConfigPlan,
-  occasion: Occasion,
+  context: InitContext,
 ): Promise<string[]> {
   const { layout } = session;
   const stored = ifPossible(() => readStoredPolicy(layout));
   const offered = await offeredPolicy(session, plan);
   if (stored?.text === offered.text) return [];
-  if (occasion.isFirst) {
+  if (context.isFirst) {
     storePolicy(layout, offered);
     return [];
   }
 
   const question = `Replace the stored policy with ${policyFile} as it is now?`;
-  if (occasion.hasPerson && (await (occasion.askPerson?.(question) ?? true))) {
+  if (context.hasPerson && (await (context.askPerson?.(question) ?? true))) {
     storePolicy(layout, offered);
     return [`Replaced the stored policy with ${policyFile}.`];
   }

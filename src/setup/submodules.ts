@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type Session, withSession } from '../check/session.js';
 import { ownCommand } from '../messages/own-command.js';
+import { shellWord } from '../platform/words.js';
 import { isInstalled } from '../state/installation.js';
-import { shellWord } from '../text/words.js';
-import { deadHooks } from './live-wiring.js';
+import { deadHooks } from '../wiring/live.js';
 
 /** A line for each submodule that is checked out and has no gate. The parent judges only where one points. */
 export async function submoduleNotes(session: Session, submodules: string[]): Promise<string[]> {
@@ -23,5 +23,5 @@ export async function submoduleNotes(session: Session, submodules: string[]): Pr
 }
 
 async function isGated(session: Session): Promise<boolean> {
-  return isInstalled(session.layout) && (await deadHooks(session)).length === 0;
+  return isInstalled(session.layout) && (await deadHooks(session.git)).length === 0;
 }

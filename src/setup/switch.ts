@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import { type Place, type Session, withSession } from '../check/session.js';
-import { usageError } from '../errors.js';
 import { ownCommand } from '../messages/own-command.js';
-import { requirePerson } from '../review/person.js';
+import { usageError } from '../platform/errors.js';
+import { requirePerson } from '../platform/person.js';
 import { mark } from '../state/files.js';
 import { isInstalled } from '../state/installation.js';
-import { deadHooks } from './live-wiring.js';
+import { deadHooks } from '../wiring/live.js';
 
 /** Silences the gate in this clone. Reviews are still recorded. Returns a line to print. */
 export function switchOff(place: Place = {}): Promise<string> {
@@ -21,7 +21,7 @@ export function switchOn(place: Place = {}): Promise<string> {
   return withSession(place, async (session) => {
     requireInstalled(session);
     fs.rmSync(session.layout.off, { force: true });
-    return (await deadHooks(session)).length === 0
+    return (await deadHooks(session.git)).length === 0
       ? 'The gate is on.'
       : `The gate is on, but git does not run all of its hooks. Find out why: ${ownCommand(session)} doctor`;
   });

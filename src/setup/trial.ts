@@ -6,14 +6,14 @@ import { runGit } from '../git/run.js';
 import { ifPossible } from '../state/files.js';
 import { storeBaseline } from '../state/installation.js';
 import { stateLayout } from '../state/layout.js';
-import { hookSettings, liveWiring } from './live-wiring.js';
-import { type GitHook, wiringLayout } from './wiring/layout.js';
+import { type GitHook, wiringLayout } from '../wiring/layout.js';
+import { hookSettings, liveWiring } from '../wiring/live.js';
 
 const failures = [1, 2, 3, 126, 127, 128, 255];
 
 /** Has git run a hook in this worktree. Told of the trial, ours reports and stops before anyone else's runs. */
 export async function fires(session: Session, hook: GitHook): Promise<boolean> {
-  const wiring = await liveWiring(session, hook);
+  const wiring = await liveWiring(session.git, hook);
   if (!wiring) return false;
   const place = { cwd: session.repo.top, env: { ...session.env, REVIEW_GATE_TRIAL: '1' } };
   const args = hook === 'reference-transaction' ? ['prepared'] : [];
@@ -64,7 +64,7 @@ export async function faultInRefusing(session: Session, hook: GitHook): Promise<
 
 /** A git with config hooks runs them all, and the hooks folder too, even after one has failed. */
 async function othersOff(session: Session, hook: GitHook, wiring: string): Promise<string[]> {
-  const names = (await hookSettings(session)).namesFor(hook);
+  const names = (await hookSettings(session.git)).namesFor(hook);
   const isInConfig = wiring === wiringLayout(session.repo.commonDir).functions;
   return [
     ...names.filter((name) => !name.startsWith('review-gate-')).map((name) => `hook.${name}.enabled=false`),

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
-import { uninstallAgents } from '../agents/settings/index.js';
 import type { Place } from '../check/session.js';
 import { policyFile } from '../gate/policy.js';
-import { requirePerson } from '../review/person.js';
+import { requirePerson } from '../platform/person.js';
 import { isInstalled } from '../state/installation.js';
+import { uninstallAgents } from './agent-settings/index.js';
 import { clearObstacles, restoreFromSpares } from './lasting-files.js';
 import { removeProgram } from './program-copy.js';
 import { withSetupSession } from './setup-session.js';

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { GitPath } from '../gate/change.js';
-import { ifPossible, listIfPresent, mark, publish, readStored, toStored } from './files.js';
+import { ifPossible, listIfPresent, mark, readStored, toStored, writeAtomic } from './files.js';
 import type { StateLayout } from './layout.js';
 
 const mostKept = 32;
@@ -34,7 +34,7 @@ export function pathsInAll(layout: StateLayout, bases: string[]): GitPath[] {
 }
 
 export function notePathsInAll(layout: StateLayout, noted: InAllBases): void {
-  ifPossible(() => publish(layout.inAllBases, toStored(noted)));
+  ifPossible(() => writeAtomic(layout.inAllBases, toStored(noted)));
 }
 
 function marks(layout: StateLayout): string[] {

@@ -3,7 +3,7 @@ import { hasBlob, oidOf, type Version } from '../gate/change.js';
 import type { GitObject } from '../git/cat-file.js';
 import type { Git } from '../git/git.js';
 import { looseBytes, looseFile } from '../git/loose-object.js';
-import { publish } from './files.js';
+import { writeAtomic } from './files.js';
 import type { StateLayout } from './layout.js';
 
 const largestKept = 8 * 1024 * 1024;
@@ -21,11 +21,11 @@ export async function keepBlobs(git: Git, layout: StateLayout, versions: Version
       continue;
     }
     const size = (await git.info(oid))?.size;
-    if (size !== undefined && size <= largestKept) publish(file, looseBytes(await git.read(oid)));
+    if (size !== undefined && size <= largestKept) writeAtomic(file, looseBytes(await git.read(oid)));
   }
 }
 
 /** Keeps a commit that no ref holds, so that a refusal can name it. Its tree is in the user's store. */
 export function keepCommit(layout: StateLayout, commit: GitObject): void {
-  publish(looseFile(layout.objects, commit.oid), looseBytes(commit));
+  writeAtomic(looseFile(layout.objects, commit.oid), looseBytes(commit));
 }

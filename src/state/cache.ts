@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ifPossible, listIfPresent, mark, publish, readStored, toStored } from './files.js';
+import { ifPossible, listIfPresent, mark, readStored, toStored, writeAtomic } from './files.js';
 import type { StateLayout } from './layout.js';
 
 /**
@@ -29,7 +29,7 @@ export class Cache {
   }
 
   writeText(name: string, text: string): void {
-    this.at(name, (file) => publish(file, text));
+    this.at(name, (file) => writeAtomic(file, text));
   }
 
   remove(name: string): void {
@@ -47,7 +47,7 @@ export function voidCache(layout: StateLayout): string {
   const epoch = `${Date.now()}${Math.random().toString(36).slice(2)}`;
   const outdated = listIfPresent(layout.cache).filter((name) => epochName.test(name));
   mark(path.join(layout.cache, epoch, 'opened'));
-  publish(epochFile(layout), `${epoch}\n`);
+  writeAtomic(epochFile(layout), `${epoch}\n`);
   for (const name of outdated) {
     ifPossible(() => fs.rmSync(path.join(layout.cache, name), { recursive: true }));
   }

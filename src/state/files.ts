@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { errorCode, type GateError, unavailableError } from '../errors.js';
-import { uniqueName } from '../text/words.js';
+import { errorCode, type GateError, unavailableError } from '../platform/errors.js';
+import { uniqueName } from '../platform/words.js';
 
 /** The version of every JSON file in the state folder. */
 const stateFormat = 1;
@@ -9,7 +9,7 @@ const stateFormat = 1;
 const draftSuffix = '.draft';
 
 /** Writes by rename, so that a reader finds the whole file or none. */
-export function publish(
+export function writeAtomic(
   file: string,
   content: string | Buffer,
   { durable = false, mode = 0o666 } = {},

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
-import { unavailableError } from '../errors.js';
 import type { Version } from '../gate/change.js';
+import { unavailableError } from '../platform/errors.js';
 import { voidCache } from './cache.js';
-import { publish, readStored, toStored } from './files.js';
+import { readStored, toStored, writeAtomic } from './files.js';
 import type { StateLayout } from './layout.js';
 
 export interface StoredPolicy {
@@ -29,7 +29,7 @@ export function readStoredPolicy(layout: StateLayout): StoredPolicy | undefined 
 
 export function storePolicy(layout: StateLayout, policy: StoredPolicy): void {
   voidCache(layout);
-  publish(layout.policy, toStored(policy), { durable: true });
+  writeAtomic(layout.policy, toStored(policy), { durable: true });
   voidCache(layout);
 }
 
@@ -40,7 +40,7 @@ export function readBaseline(layout: StateLayout): string[] | undefined {
 }
 
 export function storeBaseline(layout: StateLayout, commits: string[]): void {
-  publish(layout.baseline, toStored({ commits }), { durable: true });
+  writeAtomic(layout.baseline, toStored({ commits }), { durable: true });
 }
 
 function read<Value>(file: string, isWhole: (value: Value) => boolean): Value | undefined {

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ifPossible, publish, readStored, toStored } from './files.js';
+import { ifPossible, readStored, toStored, writeAtomic } from './files.js';
 import type { StateLayout } from './layout.js';
 
 interface Reply {
@@ -19,7 +19,7 @@ export class KeptReplies {
   }
 
   keep(key: string, reply: Reply): void {
-    ifPossible(() => publish(this.fileOf(key), toStored(reply)));
+    ifPossible(() => writeAtomic(this.fileOf(key), toStored(reply)));
   }
 
   drop(key: string): void {

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { digest } from '../digest.js';
-import { publish, readStored, toStored } from './files.js';
+import { digest } from '../platform/digest.js';
+import { readStored, toStored, writeAtomic } from './files.js';
 import type { StateLayout } from './layout.js';
 
 /** Notes what an outside reviewer had in front of it when it began. */
 export function savePending(layout: StateLayout, token: string, pending: object): void {
-  publish(fileOf(layout, token), toStored(pending));
+  writeAtomic(fileOf(layout, token), toStored(pending));
 }
 
 export function readPending<Pending>(

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { digest } from '../digest.js';
+import { digest } from '../platform/digest.js';
 import { listIfPresent, mark } from './files.js';
 
 /** What a record can be found by: a path and one of its versions, or some other name. */

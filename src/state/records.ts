@@ -1,11 +1,11 @@
 import path from 'node:path';
-import { digest } from '../digest.js';
 import type { FileVersion, GitPath } from '../gate/change.js';
 import { factsIn } from '../gate/evidence.js';
 import { policyPath } from '../gate/policy.js';
 import type { GateRecord } from '../gate/record.js';
+import { digest } from '../platform/digest.js';
 import { voidCache } from './cache.js';
-import { isDraft, listIfPresent, probeWritable, publish, readStored, toStored } from './files.js';
+import { isDraft, listIfPresent, probeWritable, readStored, toStored, writeAtomic } from './files.js';
 import type { StateLayout } from './layout.js';
 import { type IndexKey, RecordIndex } from './record-index.js';
 
@@ -48,7 +48,7 @@ export class Records {
     if (voids) voidCache(this.layout);
     // Entries that lead nowhere are harmless, so the record's rename is what makes it all count.
     for (const key of keysOf(record)) this.index.add(key, id);
-    publish(this.fileOf(id), content, { durable: true });
+    writeAtomic(this.fileOf(id), content, { durable: true });
     if (voids) voidCache(this.layout);
     const stored = { ...record, id, worktree: this.worktree };
     this.loaded.set(id, stored);

@@ -1,4 +1,4 @@
-import { printable } from '../text/printable.js';
+import { printable } from '../platform/printable.js';
 import type { Identity } from './identity.js';
 import { formatIssue, noIssue, normaliseIssue } from './issue.js';
 import { proseLines, sectionLines } from './markdown.js';

@@ -1,5 +1,5 @@
-import { usageError } from '../errors.js';
-import { printable } from '../text/printable.js';
+import { usageError } from '../platform/errors.js';
+import { printable } from '../platform/printable.js';
 import { formatIssue, issueOfBranch, noIssue, normaliseIssue } from './issue.js';
 import { type Circumstances, recallIssue } from './memory.js';
 import { detachedName, lastDeparture } from './reflog.js';

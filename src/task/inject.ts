@@ -1,5 +1,5 @@
-import { toGateError } from '../errors.js';
-import { printable, printableLines } from '../text/printable.js';
+import { toGateError } from '../platform/errors.js';
+import { printable, printableLines } from '../platform/printable.js';
 import { currentIdentity } from './identity.js';
 import type { Environment, TaskRepository } from './repository.js';
 import { retireStaleFile, whyStale } from './stale.js';

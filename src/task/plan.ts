@@ -1,6 +1,6 @@
 import fs from 'node:fs';
-import { errorCode, usageError } from '../errors.js';
-import { printable } from '../text/printable.js';
+import { errorCode, usageError } from '../platform/errors.js';
+import { printable } from '../platform/printable.js';
 import { parseHeading, proseLines, sectionLines } from './markdown.js';
 
 export interface Plan {

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Place } from '../check/session.js';
-import { usageError } from '../errors.js';
 import { findRepository } from '../git/repository.js';
+import { usageError } from '../platform/errors.js';
 import { currentIdentity, type Identity } from './identity.js';
 import { checklistToInject, type Injection } from './inject.js';
 import type { Environment, TaskRepository } from './repository.js';

@@ -1,4 +1,4 @@
-import { unavailableError } from '../errors.js';
+import { unavailableError } from '../platform/errors.js';
 import { askGit } from './git.js';
 import type { Environment, TaskRepository } from './repository.js';
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { printable } from '../text/printable.js';
+import { printable } from '../platform/printable.js';
 import { askGit } from './git.js';
 
 /** One worktree of a repository. The paths are absolute. */

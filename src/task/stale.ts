@@ -1,4 +1,4 @@
-import { printable } from '../text/printable.js';
+import { printable } from '../platform/printable.js';
 import { parseOwner } from './format.js';
 import { describeIdentity, type Identity, isSameWork } from './identity.js';
 import { repositoryName, type TaskRepository } from './repository.js';

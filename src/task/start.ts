@@ -1,4 +1,4 @@
-import { usageError } from '../errors.js';
+import { usageError } from '../platform/errors.js';
 import { renderTaskFile } from './format.js';
 import { currentCircumstances, describeIdentity, type Identity, requireIssue } from './identity.js';
 import { rememberIssue } from './memory.js';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { errorCode, usageError } from '../errors.js';
 import { excludeFromGit } from '../git/exclude.js';
+import { errorCode, usageError } from '../platform/errors.js';
 import type { TaskRepository } from './repository.js';
 
 export const taskFilePath = '.claude/pipeline-tasks.md';

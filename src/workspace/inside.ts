@@ -1,10 +1,10 @@
-import { errorCode } from '../errors.js';
+import { errorCode } from '../platform/errors.js';
 import { enter, isProtected, isWithin } from './folders.js';
 import { type FileName, settleExtension } from './mime.js';
 import { candidateNames, cleanFileName, cleanSegment, generatedName } from './names.js';
-import { publish } from './publish.js';
 import { Refusal } from './refusal.js';
 import type { Request } from './request.js';
+import { writeAtomic } from './write-atomic.js';
 
 export interface Written {
   /** Absolute and real. */
@@ -47,5 +47,5 @@ export function writeRedirected(request: Request, root: string, requestedName: s
 
 function write(request: Request, folder: string, name: FileName): Written {
   const settled = settleExtension(name, request.mimeType);
-  return { file: publish(folder, candidateNames(settled), request.content), replaced: settled.replaced };
+  return { file: writeAtomic(folder, candidateNames(settled), request.content), replaced: settled.replaced };
 }

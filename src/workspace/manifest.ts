@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
-import { digest } from '../digest.js';
+import { digest } from '../platform/digest.js';
 import type { SaveItem } from './request.js';
 
 /** Names a saved file. It grants nothing: only the manifest's record does. */

@@ -1,5 +1,5 @@
-import { errorCode } from '../errors.js';
-import { printable } from '../text/printable.js';
+import { errorCode } from '../platform/errors.js';
+import { printable } from '../platform/printable.js';
 import { cutToBytes } from './names.js';
 import { refusalKind } from './refusal.js';
 import type { Request } from './request.js';

@@ -1,13 +1,13 @@
 import path from 'node:path';
-import { printable } from '../text/printable.js';
+import { printable } from '../platform/printable.js';
 import { entryAt, isProtected, isWithin, realFolder } from './folders.js';
 import type { Written } from './inside.js';
 import { settleExtension } from './mime.js';
 import { candidateNames, isValidText, splitFileName } from './names.js';
-import { publish } from './publish.js';
 import { isConfirmed, saveQuestion } from './question.js';
 import { Refusal } from './refusal.js';
 import type { Request, SaveOptions } from './request.js';
+import { writeAtomic } from './write-atomic.js';
 
 interface Outside {
   folder: string;
@@ -31,7 +31,7 @@ export async function writeOutside(
   // The answer may have taken minutes.
   const { dir: folder, base: name } = path.parse(target.file);
   if (realFolder(destination.folder) !== folder) throw new Refusal('unconfirmed');
-  publish(folder, [name], request.content);
+  writeAtomic(folder, [name], request.content);
   return target;
 }
 

@@ -1,4 +1,4 @@
-import { printable } from '../text/printable.js';
+import { printable } from '../platform/printable.js';
 import type { Request, SaveOptions } from './request.js';
 
 const keepInside = 'Keep it in the workspace';

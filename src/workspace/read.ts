@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { digest } from '../digest.js';
+import { digest } from '../platform/digest.js';
 import { stillNames } from './folders.js';
 import { requireRecord, type SavedRecord, type SavedReference } from './manifest.js';
 

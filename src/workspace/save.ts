@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { printable } from '../text/printable.js';
+import { printable } from '../platform/printable.js';
 import { classify, type Destination } from './classify.js';
 import { type Written, writeInside, writeRedirected } from './inside.js';
 import { recordSaved, type SavedReference } from './manifest.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { agentNames } from '../../src/agents/event.js';
-import { claudePluginHooks, hookCommands } from '../../src/agents/settings/hook-entries.js';
+import { agentNames } from '../../src/platform/agents.js';
+import { claudePluginHooks, hookCommands } from '../../src/setup/agent-settings/hook-entries.js';
 import { Project } from '../support/project.js';
 import { denial, shellCall } from './payloads.js';
 

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { type AgentName, agentNames } from '../../src/agents/event.js';
-import { hookSettingsFiles } from '../../src/agents/settings/files.js';
+import type { AgentName } from '../../src/platform/agents.js';
+import { agentNames } from '../../src/platform/agents.js';
+import { hookSettingsFiles } from '../../src/setup/agent-settings/files.js';
 import { packageRoot, Sandbox } from '../support/sandbox.js';
 import { beforeTool, denial, sessionStart, shellCall, writeCall } from './payloads.js';
 

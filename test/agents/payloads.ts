@@ -1,4 +1,4 @@
-import type { AgentName } from '../../src/agents/event.js';
+import type { AgentName } from '../../src/platform/agents.js';
 
 // Each path holds "git" and "review-gate", as a checkout of this project would.
 const transcript_path = '/home/me/.claude/projects/-home-me-git-review-gate/1.jsonl';

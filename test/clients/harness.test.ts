@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { callingAgent } from '../../src/agents/calling-agent.js';
+import { callingAgent } from '../../src/platform/agents.js';
 import { Sandbox } from '../support/sandbox.js';
 import { clients, setUpClient, tryAsync } from './support/clients.js';
 import { mcpServer } from './support/mcp-server.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { shellWord } from '../../src/text/words.js';
+import { shellWord } from '../../src/platform/words.js';
 import { Project } from '../support/project.js';
 import { packageRoot } from '../support/sandbox.js';
 import { setUpClient, tryAsync } from './support/clients.js';

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { expect, test } from 'vitest';
+import { fingerprint } from '../../src/commands/fingerprint.js';
 import { sameFingerprint } from '../../src/fingerprint/fingerprint.js';
-import { fingerprint } from '../../src/fingerprint/take.js';
 import { Project } from '../support/project.js';
 
 const take = (project: Project, env = {}) =>

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
-import { fingerprint } from '../../src/fingerprint/take.js';
+import { fingerprint } from '../../src/commands/fingerprint.js';
 import { Project } from '../support/project.js';
 
 const large = 8 * 1024 * 1024;

@@ -6,7 +6,7 @@ import {
   openEntries,
   openEntriesConcerning,
   parseLedger,
-} from '../../src/ledger/index.js';
+} from '../../src/commands/ledger-library.js';
 import { entry } from './scratch.js';
 
 const content = parseLedger(

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { claudePluginHooks } from '../../src/agents/settings/hook-entries.js';
-import { version } from '../../src/version.js';
+import { version } from '../../src/platform/version.js';
+import { claudePluginHooks } from '../../src/setup/agent-settings/hook-entries.js';
 import { Project } from '../support/project.js';
 import { packageRoot } from '../support/sandbox.js';
 

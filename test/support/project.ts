@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { shellWord } from '../../src/text/words.js';
+import { shellWord } from '../../src/platform/words.js';
 import { Sandbox } from './sandbox.js';
 
 // Keeps each prompt. It gives the scripted answer if there is one; otherwise it raises a blocker on

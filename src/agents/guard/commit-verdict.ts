@@ -1,25 +1,25 @@
 import { changesOn } from '../../check/changes.js';
 import { judgeCommit, requireSoundConfig } from '../../check/commit.js';
 import { requireExactMatch } from '../../check/exact-match.js';
-import type { Footing } from '../../check/footing.js';
-import { type Item, unsatisfied } from '../../check/item.js';
+import type { CommitBase } from '../../check/history/commit-base.js';
 import type { Session } from '../../check/session.js';
 import { markWithheldForRefusal } from '../../check/withheld.js';
-import { changesIn, currentFooting } from '../../check/work.js';
+import { changesIn, currentBase } from '../../check/work.js';
 import type { Config } from '../../config/schema.js';
 import { fingerprintOf } from '../../fingerprint/fingerprint.js';
 import { type Content, takeSnapshot } from '../../fingerprint/snapshot.js';
 import { pathText } from '../../gate/change.js';
+import { type FileStatus, unsatisfied } from '../../gate/file-status.js';
 import { isCheckpoint } from '../../gate/policy.js';
 import { readCommit } from '../../git/commits.js';
 import { branchAtHead, pendingParents } from '../../git/head.js';
-import { scopeForIndex } from '../../hooks/fitting-scope.js';
-import { type HookOutcome, pass, refuse } from '../../hooks/outcome.js';
+import { scopeForIndex } from '../../messages/fitting-scope.js';
 import type { Situation } from '../../messages/next-step.js';
-import { describeRefusal } from '../../messages/refusal.js';
-import { liveWiring } from '../../setup/live-wiring.js';
+import type { HookOutcome } from '../../messages/refusal.js';
+import { describeRefusal, pass, refuse } from '../../messages/refusal.js';
+import { shellWord } from '../../platform/words.js';
 import { leaveClearance } from '../../state/clearances.js';
-import { shellWord } from '../../text/words.js';
+import { liveWiring } from '../../wiring/live.js';
 import { isKnown, unknown } from '../shell/call.js';
 import { type Preview, previewOf } from './preview.js';
 import type { CommitPlan } from './submission.js';
@@ -34,16 +34,16 @@ export async function judgePlannedCommit(
   const parents = preview && (await parentsOf(session, plan, preview));
   if (!preview || !parents) return undefined;
   const { content } = preview;
-  const footing = await session.history.footing(parents);
-  const { config } = footing.policy;
+  const base = await session.history.baseOf(parents);
+  const { config } = base.policy;
   const changes = plan.isAmend
-    ? await changesOn(session.git, footing, content.tree)
-    : await changesIn(session, footing, content);
-  await requireSoundConfig(session, footing, changes);
+    ? await changesOn(session.git, base, content.tree)
+    : await changesIn(session, base, content);
+  await requireSoundConfig(session, base, changes);
   const subject = await subjectOf(session, plan);
   if (isCheckpoint(config.checkpoints, subject)) return pass;
 
-  const items = await judgeCommit(session, footing, changes);
+  const items = await judgeCommit(session, base, changes);
   if (config.match === 'exact') await matchExactly(session, items, content);
   if (unsatisfied(items).length === 0) {
     // An exact match has to be checked at every commit, so it earns no clearance.
@@ -55,13 +55,13 @@ export async function judgePlannedCommit(
 
   if ((await mayPassInHooks(session, plan, { config, subject })) && (await hooksRun())) return pass;
   await markWithheldForRefusal(session.git, items);
-  const fit = await fittingScope(session, plan, { footing, tree: content.tree, items });
+  const fit = await fittingScope(session, plan, { base, tree: content.tree, items });
   return refuse(config, describeRefusal(session, { action: 'commit', items, config, ...fit }));
 }
 
 /** Whether the commit is a checkpoint, so that what it holds does not matter. */
 export async function needsNoReview(session: Session, plan: CommitPlan): Promise<boolean> {
-  const { checkpoints } = (await currentFooting(session)).policy.config;
+  const { checkpoints } = (await currentBase(session)).policy.config;
   return isCheckpoint(checkpoints, await subjectOf(session, plan));
 }
 
@@ -76,15 +76,15 @@ async function mayPassInHooks(
   if (takesWip && !isKnown(subject)) return true;
   // Off a branch only `pre-commit` judges, and it sees neither the message nor `--amend`.
   if (!(await branchAtHead(session.git))) return true;
-  return isAmend === true && !(await liveWiring(session, 'reference-transaction'));
+  return isAmend === true && !(await liveWiring(session.git, 'reference-transaction'));
 }
 
 /** `pre-commit` takes an amend for a commit on top of HEAD, and looks for that one's clearance. */
 async function clearOnHead(session: Session, content: Content): Promise<void> {
-  const footing = await currentFooting(session);
-  const items = await judgeCommit(session, footing, await changesIn(session, footing, content));
+  const base = await currentBase(session);
+  const items = await judgeCommit(session, base, await changesIn(session, base, content));
   const { tree } = content;
-  if (unsatisfied(items).length === 0) leaveClearance(session.cache, { tree, parents: footing.parents });
+  if (unsatisfied(items).length === 0) leaveClearance(session.cache, { tree, parents: base.parents });
 }
 
 async function parentsOf(
@@ -105,7 +105,7 @@ async function subjectOf({ git }: Session, { message }: CommitPlan): Promise<str
 }
 
 /** As `pre-commit` does it: for what differs from HEAD, with the commit's own tree as the index. */
-async function matchExactly(session: Session, items: Item[], content: Content): Promise<void> {
+async function matchExactly(session: Session, items: FileStatus[], content: Content): Promise<void> {
   const snapshot = await takeSnapshot(session.git);
   const fresh = new Set(content.changes.map(({ path }) => path));
   const fingerprint = fingerprintOf({ ...snapshot.fingerprint, index: content.tree });
@@ -119,9 +119,9 @@ async function matchExactly(session: Session, items: Item[], content: Content): 
 async function fittingScope(
   session: Session,
   { content }: CommitPlan,
-  { footing, tree, items }: { footing: Footing; tree: string; items: Item[] },
+  { base, tree, items }: { base: CommitBase; tree: string; items: FileStatus[] },
 ): Promise<Pick<Situation, 'scope' | 'prefix'>> {
-  const { parents, policy } = footing;
+  const { parents, policy } = base;
   if (content === 'staged') return scopeForIndex(session, { tree, parents }, items, policy.config);
   if (policy.config.match !== 'exact') return { scope: { kind: 'worktree' } };
   const paths = items.map(({ change }) => shellWord(`:(top,literal)${pathText(change.path)}`));

@@ -1,5 +1,5 @@
-import { toGateError } from '../../errors.js';
 import { npxCommand, ownCommand } from '../../messages/own-command.js';
+import { toGateError } from '../../platform/errors.js';
 import { stateLayout } from '../../state/layout.js';
 import type { Decision, EventOf } from '../event.js';
 import { pathFrom } from '../shell/call.js';

@@ -1,4 +1,4 @@
-import { printable } from '../../text/printable.js';
+import { printable } from '../../platform/printable.js';
 
 const commitAsUsual = 'Run it without that. If the gate then refuses, it says what to do.';
 const askUser = 'Leave it as it is. If it has to change, ask the user to change it.';

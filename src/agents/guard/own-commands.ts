@@ -1,4 +1,4 @@
-import { callingAgent } from '../calling-agent.js';
+import { callingAgent } from '../../platform/agents.js';
 import { type Call, pathFrom, programName, unknown } from '../shell/call.js';
 import { realPath } from '../shell/folders.js';
 import type { Rule } from './offence.js';

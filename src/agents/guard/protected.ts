@@ -1,7 +1,7 @@
 import path from 'node:path';
-import { defaultHooksFolder, gitHooks, wiringLayout } from '../../setup/wiring/layout.js';
+import { hookSettingsFiles } from '../../setup/agent-settings/files.js';
 import { stateLayout } from '../../state/layout.js';
-import { hookSettingsFiles } from '../settings/files.js';
+import { defaultHooksFolder, gitHooks, wiringLayout } from '../../wiring/layout.js';
 import { entryAt, realPath } from '../shell/folders.js';
 import type { Gate, Gates } from './gates.js';
 import type { Rule } from './offence.js';

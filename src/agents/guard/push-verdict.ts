@@ -1,8 +1,10 @@
 import type { Session } from '../../check/session.js';
+import type { PushedRef } from '../../gate/push.js';
+import { holdsNoWork } from '../../gate/push.js';
 import { listCommits } from '../../git/commits.js';
 import { fields } from '../../git/run.js';
-import type { HookOutcome } from '../../hooks/outcome.js';
-import { holdsNoWork, judgePush, type PushedRef } from '../../hooks/pre-push.js';
+import { judgePush } from '../../hooks/pre-push.js';
+import type { HookOutcome } from '../../messages/refusal.js';
 import { splitAt } from '../shell/options.js';
 import { withDefaults } from './refspecs.js';
 import type { PushPlan } from './submission.js';

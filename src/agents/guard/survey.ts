@@ -1,4 +1,4 @@
-import { shellWord } from '../../text/words.js';
+import { shellWord } from '../../platform/words.js';
 import { type Call, type Dialect, isKnown, type Setting } from '../shell/call.js';
 import { isFolder } from '../shell/folders.js';
 import { requireWithin } from '../shell/limits.js';

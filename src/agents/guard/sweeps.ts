@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { runGit } from '../../git/run.js';
-import { launcherPath } from '../settings/entry.js';
-import { hookFiles } from '../settings/files.js';
+import { launcherPath } from '../../setup/agent-settings/entry.js';
+import { hookFiles } from '../../setup/agent-settings/files.js';
 import { isKnown } from '../shell/call.js';
 import { isFolder, realPath, textIn } from '../shell/folders.js';
 import type { Arguments } from '../shell/options.js';

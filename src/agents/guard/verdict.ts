@@ -1,11 +1,12 @@
 import { type Session, withSession } from '../../check/session.js';
-import { currentFooting } from '../../check/work.js';
+import { currentBase } from '../../check/work.js';
 import { isCheckpoint } from '../../gate/policy.js';
-import type { HookOutcome } from '../../hooks/outcome.js';
-import { liveWiring } from '../../setup/live-wiring.js';
-import { printable } from '../../text/printable.js';
-import { shellWord } from '../../text/words.js';
-import type { AgentName, Decision } from '../event.js';
+import type { HookOutcome } from '../../messages/refusal.js';
+import type { AgentName } from '../../platform/agents.js';
+import { printable } from '../../platform/printable.js';
+import { shellWord } from '../../platform/words.js';
+import { liveWiring } from '../../wiring/live.js';
+import type { Decision } from '../event.js';
 import { foldersAround, isFolder, realPath } from '../shell/folders.js';
 import { judgePlannedCommit, needsNoReview } from './commit-verdict.js';
 import { describeOffence, type Rule } from './offence.js';
@@ -42,7 +43,7 @@ export async function judgeSubmissions(
 
 async function judge(session: Session, { plan, call, bypass }: Submission): Promise<HookOutcome> {
   const deny = async (rule: Rule): Promise<HookOutcome> => {
-    const { mode } = (await currentFooting(session)).policy.config;
+    const { mode } = (await currentBase(session)).policy.config;
     const isAdvice = mode === 'advise';
     return { refused: !isAdvice, message: describeOffence({ rule, part: call.text }, { isAdvice }) };
   };
@@ -50,7 +51,7 @@ async function judge(session: Session, { plan, call, bypass }: Submission): Prom
   const hooks =
     plan.kind === 'push' ? (['pre-push'] as const) : (['reference-transaction', 'pre-commit'] as const);
   const hooksRun = async (): Promise<boolean> =>
-    (await Promise.all(hooks.map((hook) => liveWiring(session, hook)))).some(Boolean);
+    (await Promise.all(hooks.map((hook) => liveWiring(session.git, hook)))).some(Boolean);
 
   const outcome = await (plan.kind === 'push'
     ? judgePlannedPush(session, plan, hooksRun)

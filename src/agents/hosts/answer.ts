@@ -1,5 +1,4 @@
-import { unavailableError } from '../../errors.js';
-import { describeFailure } from '../../messages/failure.js';
+import { describeFailure, unavailableError } from '../../platform/errors.js';
 import { decide } from '../decide.js';
 import type { AgentEvent, Decision } from '../event.js';
 import { callerOf, type Entry, isAnsweredElsewhere } from './caller.js';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type { AgentName } from '../event.js';
-import { launcherPath } from '../settings/entry.js';
-import { hookFiles } from '../settings/files.js';
+import type { AgentName } from '../../platform/agents.js';
+import { launcherPath } from '../../setup/agent-settings/entry.js';
+import { hookFiles } from '../../setup/agent-settings/files.js';
 import { foldersOf } from '../shell/folders.js';
 import type { Payload } from './payload.js';
 

@@ -1,4 +1,4 @@
-import type { AgentName } from '../event.js';
+import type { AgentName } from '../../platform/agents.js';
 import { claude } from './claude.js';
 import { codex } from './codex.js';
 import { copilot } from './copilot.js';

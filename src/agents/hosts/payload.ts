@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type GateError, unavailableError } from '../../errors.js';
+import { type GateError, unavailableError } from '../../platform/errors.js';
 
 export type Payload = Record<string, unknown>;
 

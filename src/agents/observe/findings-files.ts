@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Scope } from '../../check/work.js';
-import { unavailableError } from '../../errors.js';
+import { unavailableError } from '../../platform/errors.js';
 import type { Answer } from '../../review/answer.js';
 import { wordsIn } from './call-input.js';
 import { parseFindingsFile } from './findings-format.js';

@@ -1,5 +1,5 @@
-import { unavailableError } from '../../errors.js';
 import { severities } from '../../gate/finding.js';
+import { unavailableError } from '../../platform/errors.js';
 import type { Answer } from '../../review/answer.js';
 
 const terminator = /^END OF FINDINGS \((\d+) total\)$/;

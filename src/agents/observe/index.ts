@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { type Session, withSession } from '../../check/session.js';
-import { currentFooting } from '../../check/work.js';
+import { currentBase } from '../../check/work.js';
 import type { Config } from '../../config/schema.js';
 import { findRepository } from '../../git/repository.js';
 import { isInstalled, isOff } from '../../state/installation.js';
@@ -29,7 +29,7 @@ export async function observe(event: ObservedEvent, env: NodeJS.ProcessEnv): Pro
 
 /** Most events are of no interest, so the code that acts on one is loaded only once the policy names it. */
 async function decide(session: Session, event: ObservedEvent): Promise<Decision> {
-  const { config } = (await currentFooting(session)).policy;
+  const { config } = (await currentBase(session)).policy;
   if (!isOfInterest(event, config)) return undefined;
   const { respond } = await import('./respond.js');
   return respond(session, event, config);

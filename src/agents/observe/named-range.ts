@@ -1,7 +1,7 @@
 import type { Scope } from '../../check/work.js';
-import { usageError } from '../../errors.js';
 import { mergeBase, resolveCommit } from '../../git/commits.js';
 import type { Git } from '../../git/git.js';
+import { usageError } from '../../platform/errors.js';
 import { textArgument, textsIn, wordsIn } from './call-input.js';
 
 type Range = Extract<Scope, { kind: 'range' }>;

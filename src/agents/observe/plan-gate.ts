@@ -9,7 +9,7 @@ import { describeNext, paragraphs } from '../../messages/lists.js';
 import { ownCommand } from '../../messages/own-command.js';
 import { describeRefusal } from '../../messages/refusal.js';
 import { displayPath } from '../../messages/status-report.js';
-import { printable } from '../../text/printable.js';
+import { printable } from '../../platform/printable.js';
 import type { Decision, EventOf } from '../event.js';
 import { wordsIn } from './call-input.js';
 import { documentsIn, likeliestPlans } from './named-plans.js';

@@ -1,6 +1,6 @@
 import { createScanner } from 'jsonc-parser';
-import { unavailableError } from '../../errors.js';
 import { blocks, type Severity } from '../../gate/finding.js';
+import { unavailableError } from '../../platform/errors.js';
 import { type Answer, parseAnswer, parseAnswerJson, reportedFailure } from '../../review/answer.js';
 import { ifPossible } from '../../state/files.js';
 import { isObject } from './call-input.js';

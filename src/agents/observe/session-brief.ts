@@ -1,12 +1,13 @@
 import { assess } from '../../check/assess.js';
 import type { Session } from '../../check/session.js';
-import { reportOn } from '../../check/status.js';
 import type { Config } from '../../config/schema.js';
 import { paragraphs } from '../../messages/lists.js';
 import { ownCommand } from '../../messages/own-command.js';
+import { reportOn } from '../../messages/status-report.js';
+import type { AgentName } from '../../platform/agents.js';
+import { printable } from '../../platform/printable.js';
 import { checklistToInject, taskFilePath } from '../../task/index.js';
-import { printable } from '../../text/printable.js';
-import type { AgentName, Decision } from '../event.js';
+import type { Decision } from '../event.js';
 import { asData, causeAndRemedy, cut, listFindings, longestContext, shortLine } from './wording.js';
 
 // For the heading and the marks around the checklist.

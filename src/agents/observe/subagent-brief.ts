@@ -1,13 +1,13 @@
 import type { Session } from '../../check/session.js';
+import type { Look } from '../../commands/outside.js';
 import { listCut, paragraphs } from '../../messages/lists.js';
 import { displayPath, findingReport } from '../../messages/status-report.js';
+import { printable } from '../../platform/printable.js';
 import { gatherBackground } from '../../review/background.js';
-import type { Look } from '../../review/outside.js';
-import { prepareExhibits } from '../../review/prepare.js';
+import { prepareFileDiffs } from '../../review/prepare.js';
 import { answerExample, writePrompt } from '../../review/prompt.js';
-import { holdings } from '../../review/record.js';
-import { publish } from '../../state/files.js';
-import { printable } from '../../text/printable.js';
+import { openFindingsByFile } from '../../review/record.js';
+import { writeAtomic } from '../../state/files.js';
 import { asData, listFindings, longestContext, shortLine } from './wording.js';
 
 export const declining = 'NOT REVIEWED';
@@ -27,20 +27,20 @@ export async function briefSubagent(
   { assessment, items }: Look,
   file: string,
 ): Promise<string> {
-  const exhibits = await prepareExhibits(session, assessment, items, 'model');
+  const fileDiffs = await prepareFileDiffs(session, assessment, items, 'model');
   const warnings: string[] = [];
   const backgroundOf = await gatherBackground(session, assessment, (text) => warnings.push(shortLine(text)));
-  const background = backgroundOf(exhibits);
-  const open = holdings({ exhibits, bystanders: [] });
+  const background = backgroundOf(fileDiffs);
+  const open = openFindingsByFile({ fileDiffs, unshownFiles: [] });
   const prompt = writePrompt({
     ...background,
     open,
-    diff: exhibits.map(({ heading, hunks }) => heading + hunks).join(''),
+    diff: fileDiffs.map(({ heading, hunks }) => heading + hunks).join(''),
   });
   const whole = paragraphs(opening, ...warnings.slice(0, mostWarnings), prompt + ifNotReviewed);
   if (whole.length <= longestContext) return whole;
 
-  publish(file, prompt, { mode: 0o600 });
+  writeAtomic(file, prompt, { mode: 0o600 });
   const names = listCut(items, mostListed, ({ change }) => shortLine(displayPath(change.path)));
   return paragraphs(
     opening,

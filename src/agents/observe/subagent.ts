@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { unsatisfied } from '../../check/item.js';
 import type { Session } from '../../check/session.js';
+import { beginOutsideReview, findPending, finishOutsideReview, lookAt } from '../../commands/outside.js';
 import type { Config } from '../../config/schema.js';
-import { digest } from '../../digest.js';
+import { unsatisfied } from '../../gate/file-status.js';
+import { digest } from '../../platform/digest.js';
 import type { Answer } from '../../review/answer.js';
-import { beginOutsideReview, findPending, finishOutsideReview, lookAt } from '../../review/outside.js';
 import { answerExample } from '../../review/prompt.js';
 import { dropPending } from '../../state/pending-reviews.js';
 import type { Decision, EventOf } from '../event.js';

@@ -2,11 +2,11 @@ import fs from 'node:fs';
 import { pathFilter } from '../../check/path-filter.js';
 import type { Session } from '../../check/session.js';
 import type { Scope } from '../../check/work.js';
+import { type Look, lookAt } from '../../commands/outside.js';
 import type { Config } from '../../config/schema.js';
-import { usageError } from '../../errors.js';
 import type { GitPath } from '../../gate/change.js';
 import { findRepository } from '../../git/repository.js';
-import { type Look, lookAt } from '../../review/outside.js';
+import { usageError } from '../../platform/errors.js';
 import type { EventOf } from '../event.js';
 import { argument, namedDirectory, textsIn } from './call-input.js';
 import { documentsIn, likeliestPlans, missingPlan } from './named-plans.js';
@@ -24,8 +24,8 @@ export async function subjectOf(
   const look = await lookAt(session, scope);
   const changes = look.items.map(({ change }) => change);
   const named = textsIn(argument(call.input, 'files', 'paths', 'filePaths', 'file', 'path', 'filePath'));
-  const { footing } = look.assessment;
-  const isAsked = pathFilter(session, { footing, changes }, scope.kind === 'plan' ? [] : named);
+  const { base } = look.assessment;
+  const isAsked = pathFilter(session, { base, changes }, scope.kind === 'plan' ? [] : named);
   const asked = look.items.filter(({ change }) => isAsked(change.path));
   // A tool that is given no range takes its diff from HEAD, and so sees nothing of what is committed.
   const seen = scope.kind === 'range' ? asked : asked.filter(({ isDebt }) => !isDebt);

@@ -1,10 +1,10 @@
 import type { Session } from '../../check/session.js';
 import type { Scope } from '../../check/work.js';
+import { beginOutsideReview, finishOutsideReview } from '../../commands/outside.js';
 import type { Config } from '../../config/schema.js';
-import { unavailableError } from '../../errors.js';
 import { paragraphs } from '../../messages/lists.js';
+import { unavailableError } from '../../platform/errors.js';
 import type { Answer } from '../../review/answer.js';
-import { beginOutsideReview, finishOutsideReview } from '../../review/outside.js';
 import { answerExample } from '../../review/prompt.js';
 import { ifPossible } from '../../state/files.js';
 import { dropPending, readPending, savePending } from '../../state/pending-reviews.js';

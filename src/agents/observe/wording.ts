@@ -1,10 +1,10 @@
 import type { Scope } from '../../check/work.js';
-import { digest } from '../../digest.js';
-import { toGateError } from '../../errors.js';
+import type { OutsideOutcome } from '../../commands/outside.js';
 import { causeOf, describeNext, findingLine, listCut, paragraphs } from '../../messages/lists.js';
 import type { FindingReport } from '../../messages/status-report.js';
-import type { OutsideOutcome } from '../../review/outside.js';
-import { printable } from '../../text/printable.js';
+import { digest } from '../../platform/digest.js';
+import { toGateError } from '../../platform/errors.js';
+import { printable } from '../../platform/printable.js';
 
 /** Past 10,000 characters, Claude Code shows the model only a preview of what a hook says. */
 export const longestContext = 9500;

@@ -1,5 +1,5 @@
 import vm from 'node:vm';
-import { errorCode, usageError } from '../../errors.js';
+import { errorCode, usageError } from '../../platform/errors.js';
 
 /** Far above real use. They count all that a line expands to, loops and `eval` included. */
 const limits = {

@@ -1,4 +1,4 @@
-import { shellWord } from '../../text/words.js';
+import { shellWord } from '../../platform/words.js';
 import { parseBash } from './bash.js';
 import { type Call, type Dialect, isKnown, pathFrom, type Setting, unknown } from './call.js';
 import { type Expansion, expandText, expandWord } from './expand.js';

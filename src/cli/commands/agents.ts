@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
-import { type AgentName, agentNames } from '../../agents/event.js';
-import { type ExitCode, exitCodes } from '../../errors.js';
 import { findRepository } from '../../git/repository.js';
+import type { AgentName } from '../../platform/agents.js';
+import { agentNames } from '../../platform/agents.js';
+import { type ExitCode, exitCodes } from '../../platform/errors.js';
 import { packageFolders } from '../../setup/program-copy.js';
 import { isInstalled } from '../../state/installation.js';
 import { stateLayout } from '../../state/layout.js';

@@ -1,10 +1,12 @@
-import { status } from '../../check/status.js';
-import { exitCodes } from '../../errors.js';
+import { dismiss, dispute } from '../../commands/findings.js';
+import type { ScopeFlags } from '../../commands/scope.js';
+import { scopeOf } from '../../commands/scope.js';
+import { status } from '../../commands/status.js';
 import { describeFinding, paragraphs } from '../../messages/lists.js';
-import { writeResult } from '../../process.js';
-import { dismiss, dispute } from '../../review/findings.js';
-import { printable } from '../../text/printable.js';
-import { type JsonFlag, type ScopeFlags, scopeOf, withJson, withScope } from '../options.js';
+import { exitCodes } from '../../platform/errors.js';
+import { printable } from '../../platform/printable.js';
+import { writeResult } from '../../platform/process.js';
+import { type JsonFlag, withJson, withScope } from '../options.js';
 import { paint, printJson, printStatus } from '../output.js';
 import type { AddCommands } from '../program.js';
 import { withProgress } from '../progress.js';

@@ -1,12 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { type ExitCode, exitCodes } from '../../errors.js';
+import { beginScriptReview, finishScriptReview } from '../../commands/outside.js';
 import { findRepository } from '../../git/repository.js';
 import { prePush } from '../../hooks/pre-push.js';
 import { runUnlessWired } from '../../hooks/run.js';
-import { writeResult } from '../../process.js';
-import { beginScriptReview, finishScriptReview } from '../../review/outside.js';
+import { type ExitCode, exitCodes } from '../../platform/errors.js';
+import { writeResult } from '../../platform/process.js';
 import { packageFolders } from '../../setup/program-copy.js';
 import { isInstalled } from '../../state/installation.js';
 import { stateLayout } from '../../state/layout.js';

@@ -1,6 +1,4 @@
 import type { Command } from 'commander';
-import { exitCodes, usageError } from '../../errors.js';
-import { describeItems } from '../../ledger/describe.js';
 import {
   addToLedger,
   closeInLedger,
@@ -9,12 +7,14 @@ import {
   type LedgerNote,
   listLedger,
   triageLedger,
-} from '../../ledger/project.js';
+} from '../../commands/ledger.js';
+import { describeItems } from '../../ledger/describe.js';
 import { describePlan } from '../../ledger/triage/describe.js';
 import type { TriagePlan } from '../../ledger/triage/plan.js';
-import { writeError, writeResult } from '../../process.js';
-import { isPersonPresent } from '../../review/person.js';
-import { printable } from '../../text/printable.js';
+import { exitCodes, usageError } from '../../platform/errors.js';
+import { isPersonPresent } from '../../platform/person.js';
+import { printable } from '../../platform/printable.js';
+import { writeError, writeResult } from '../../platform/process.js';
 import { type JsonFlag, withJson } from '../options.js';
 import { paint, printJson, warn } from '../output.js';
 import type { Act, AddCommands } from '../program.js';

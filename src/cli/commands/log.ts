@@ -1,10 +1,10 @@
 import { InvalidArgumentError } from 'commander';
-import { exitCodes } from '../../errors.js';
 import { listCut, paragraphs } from '../../messages/lists.js';
-import { writeResult } from '../../process.js';
+import { exitCodes } from '../../platform/errors.js';
+import { printable } from '../../platform/printable.js';
+import { writeResult } from '../../platform/process.js';
+import { count, indent } from '../../platform/words.js';
 import { type LogEntry, log } from '../../review/log.js';
-import { printable } from '../../text/printable.js';
-import { count, indent } from '../../text/words.js';
 import { type JsonFlag, withJson } from '../options.js';
 import { paint, printJson } from '../output.js';
 import type { AddCommands } from '../program.js';

@@ -1,4 +1,4 @@
-import { exitCodes } from '../../errors.js';
+import { exitCodes } from '../../platform/errors.js';
 import type { AddCommands } from '../program.js';
 
 export const addMcpCommands: AddCommands = (program, act) => {

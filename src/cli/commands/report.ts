@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { Option } from 'commander';
-import { exitCodes, unavailableError } from '../../errors.js';
-import { writeResult } from '../../process.js';
+import { exitCodes, unavailableError } from '../../platform/errors.js';
+import { isPersonPresent } from '../../platform/person.js';
+import { printable } from '../../platform/printable.js';
+import { writeResult } from '../../platform/process.js';
 import type { ReportFormat } from '../../report/index.js';
-import { isPersonPresent } from '../../review/person.js';
-import { printable } from '../../text/printable.js';
 import { reportMimeTypes } from '../../workspace/mime.js';
 import type { Ask } from '../../workspace/question.js';
 import { type JsonFlag, withJson } from '../options.js';

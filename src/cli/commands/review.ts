@@ -1,9 +1,11 @@
+import { type Approval, approve } from '../../commands/approve.js';
+import { review } from '../../commands/review.js';
+import type { ScopeFlags } from '../../commands/scope.js';
+import { scopeOf } from '../../commands/scope.js';
 import { describeFinding, paragraphs } from '../../messages/lists.js';
-import { type Approval, approve } from '../../review/approve.js';
-import { review } from '../../review/review.js';
-import { printableLines } from '../../text/printable.js';
-import { count } from '../../text/words.js';
-import { type JsonFlag, type ScopeFlags, scopeOf, withJson, withScope } from '../options.js';
+import { printableLines } from '../../platform/printable.js';
+import { count } from '../../platform/words.js';
+import { type JsonFlag, withJson, withScope } from '../options.js';
 import { paint, printStatus } from '../output.js';
 import type { AddCommands } from '../program.js';
 import { withProgress } from '../progress.js';

@@ -1,9 +1,9 @@
 import { isatty } from 'node:tty';
-import { type ExitCode, exitCodes } from '../../errors.js';
-import { writeError, writeResult } from '../../process.js';
+import { type ExitCode, exitCodes } from '../../platform/errors.js';
+import { printable } from '../../platform/printable.js';
+import { writeError, writeResult } from '../../platform/process.js';
 import type { Check } from '../../setup/doctor/check.js';
 import type * as Setup from '../../setup/index.js';
-import { printable } from '../../text/printable.js';
 import { type JsonFlag, withJson } from '../options.js';
 import { paint, printJson } from '../output.js';
 import { type AddCommands, hookCommand } from '../program.js';

@@ -1,10 +1,10 @@
-import { exitCodes } from '../../errors.js';
 import { paragraphs } from '../../messages/lists.js';
-import { writeResult } from '../../process.js';
+import { exitCodes } from '../../platform/errors.js';
+import { writeResult } from '../../platform/process.js';
+import { count } from '../../platform/words.js';
 import { describeIdentity } from '../../task/identity.js';
 import { resumeTask, showTask, startTask } from '../../task/project.js';
 import { taskFilePath } from '../../task/storage.js';
-import { count } from '../../text/words.js';
 import { type JsonFlag, withJson } from '../options.js';
 import { printJson, warn } from '../output.js';
 import type { AddCommands } from '../program.js';

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
-import { usageError } from '../../errors.js';
-import { printable } from '../../text/printable.js';
+import { usageError } from '../../platform/errors.js';
+import { printable } from '../../platform/printable.js';
 import { checkSize } from '../limits.js';
 
 /** The ledger's text, byte-order mark and all. A missing file is an empty ledger. */

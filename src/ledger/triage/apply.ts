@@ -1,5 +1,5 @@
-import { usageError } from '../../errors.js';
-import { printable } from '../../text/printable.js';
+import { usageError } from '../../platform/errors.js';
+import { printable } from '../../platform/printable.js';
 import { firstById } from '../read/blocks.js';
 import { isBlank, trim } from '../text.js';
 import type { Draft } from '../write/draft.js';

@@ -1,5 +1,5 @@
-import { printable } from '../../text/printable.js';
-import { indent } from '../../text/words.js';
+import { printable } from '../../platform/printable.js';
+import { indent } from '../../platform/words.js';
 import { isBlank, squeeze } from '../text.js';
 import type { TriageDecision, TriagePlan } from './plan.js';
 

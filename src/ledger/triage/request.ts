@@ -1,5 +1,5 @@
-import { unavailableError } from '../../errors.js';
-import { printable } from '../../text/printable.js';
+import { unavailableError } from '../../platform/errors.js';
+import { printable } from '../../platform/printable.js';
 import { readLedger } from '../operations.js';
 import type { Entry } from '../read/entry.js';
 import { openEntries } from '../select.js';

@@ -1,4 +1,4 @@
-import { unavailableError } from '../../errors.js';
+import { unavailableError } from '../../platform/errors.js';
 import { checkSize } from '../limits.js';
 import { type Block, fieldValues, firstById, lastFilledLine } from '../read/blocks.js';
 import { type Status, statusOf } from '../read/entry.js';

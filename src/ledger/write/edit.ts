@@ -1,7 +1,7 @@
 import { readText } from '../read/file.js';
 import { Draft } from './draft.js';
 import { defaultLockFolder, withLock } from './lock.js';
-import { discardUnpublished, publish, resolveTarget } from './publish.js';
+import { discardUnpublished, resolveTarget, writeAtomic } from './write-atomic.js';
 
 export interface WriteOptions {
   /** Where locks are kept, outside the tracked tree. Every writer of a ledger must use the same one. */
@@ -23,7 +23,7 @@ export function editLedger<Result>(
     const result = change(draft);
     const edited = draft.finish();
     if (edited) {
-      publish(target, edited.text, isHeld);
+      writeAtomic(target, edited.text, isHeld);
       for (const warning of edited.warnings) warn(warning);
     }
     return result;

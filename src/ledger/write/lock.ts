@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { digest } from '../../digest.js';
+import { digest } from '../../platform/digest.js';
 import { hasEnded, processSpace } from './processes.js';
 
 // For a holder that cannot be seen to have ended: it is suspended, in another container, or its id was reused.

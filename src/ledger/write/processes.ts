@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import os from 'node:os';
-import { errorCode } from '../../errors.js';
+import { errorCode } from '../../platform/errors.js';
 
 /** Where this process's id means something: the host and, on Linux, the PID namespace. */
 export function processSpace(): string {

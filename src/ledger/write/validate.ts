@@ -1,5 +1,5 @@
-import { usageError } from '../../errors.js';
-import { printable } from '../../text/printable.js';
+import { usageError } from '../../platform/errors.js';
+import { printable } from '../../platform/printable.js';
 import { severities } from '../severity.js';
 
 export interface NewEntry {

@@ -1,7 +1,4 @@
 import * as v from 'valibot';
-import { toGateError, usageError } from '../../errors.js';
-import { describeItems } from '../../ledger/describe.js';
-import { describePlan } from '../../ledger/index.js';
 import {
   addToLedger,
   closeInLedger,
@@ -9,9 +6,12 @@ import {
   defer,
   listLedger,
   triageLedger,
-} from '../../ledger/project.js';
+} from '../../commands/ledger.js';
+import { describePlan } from '../../commands/ledger-library.js';
+import { describeItems } from '../../ledger/describe.js';
 import { plain } from '../../messages/lists.js';
-import { printable } from '../../text/printable.js';
+import { toGateError, usageError } from '../../platform/errors.js';
+import { printable } from '../../platform/printable.js';
 import { withProgress } from '../progress.js';
 import { type AddTool, flag, text } from '../tool.js';
 import { withWarnings } from '../wording.js';

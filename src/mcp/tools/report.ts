@@ -1,6 +1,7 @@
 import { type InputRequiredResult, inputRequired, inputResponse } from '@modelcontextprotocol/server';
 import * as v from 'valibot';
-import { unavailableError, usageError } from '../../errors.js';
+import { unavailableError, usageError } from '../../platform/errors.js';
+import { printable } from '../../platform/printable.js';
 import {
   buildReport,
   questionBeforeSavingReport,
@@ -10,7 +11,6 @@ import {
   type SaveRequest,
   saveReport,
 } from '../../report/index.js';
-import { printable } from '../../text/printable.js';
 import type { Ask } from '../../workspace/index.js';
 import { type AddTool, type Call, text } from '../tool.js';
 import { withWarnings } from '../wording.js';

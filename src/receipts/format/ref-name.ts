@@ -1,5 +1,5 @@
-import { digest } from '../../digest.js';
 import { type GitPath, pathBytes } from '../../gate/change.js';
+import { digest } from '../../platform/digest.js';
 import { isReviewed, type Receipt } from './receipt.js';
 
 // Each receipt has a ref of its own, which is created once and never moved, so no two writers meet:

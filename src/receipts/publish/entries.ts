@@ -1,9 +1,10 @@
 import { changesOn } from '../../check/changes.js';
-import { type Footing, settledVersion } from '../../check/footing.js';
+import { type CommitBase, settledVersion } from '../../check/history/commit-base.js';
+import { judgeChanges } from '../../check/judge-changes.js';
 import type { Session } from '../../check/session.js';
-import { type Weighed, weigh } from '../../check/weigh.js';
 import { absent, type Change, type FileVersion } from '../../gate/change.js';
 import { netOf } from '../../gate/debt.js';
+import type { JudgedChange } from '../../gate/file-status.js';
 import { type CommitNode, listCommits, treeOf } from '../../git/commits.js';
 import { diffCommits } from '../../git/diff.js';
 import { versionAt } from '../../git/trees.js';
@@ -30,35 +31,37 @@ export async function entriesFor(session: Session, { commits, held }: Pushed): P
   );
   const entries: Entry[] = [];
   for (const commit of commits) {
-    const footing = await history.footing(commit.parents);
-    const own = diffs.get(commit) ?? (await changesOn(git, footing, await treeOf(git, commit.oid)));
-    const nets = own
-      .filter(({ path }) => footing.debt.has(path))
-      .map((change) => netOf(change, footing.debt));
+    const base = await history.baseOf(commit.parents);
+    const own = diffs.get(commit) ?? (await changesOn(git, base, await treeOf(git, commit.oid)));
+    const nets = own.filter(({ path }) => base.debt.has(path)).map((change) => netOf(change, base.debt));
     // As in the push itself, debt gets its close look at the tip.
     const isTip = commit === commits[0];
-    const changes = [...own, ...nets, ...(isTip ? footing.debt.values() : [])];
-    const weighed = await weigh(session, footing, changes, {
+    const changes = [...own, ...nets, ...(isTip ? base.debt.values() : [])];
+    const judged = await judgeChanges(session, base, changes, {
       lookCloser: (change) => isTip || !nets.includes(change),
     });
-    for (const one of weighed) {
-      const entry = await entryFor(session, footing, one);
+    for (const one of judged) {
+      const entry = await entryFor(session, base, one);
       if (entry) entries.push(entry);
       if (!entry || entry.by === 'trusted') {
-        entries.push(...(await ownPart(session, footing, one.change, held)));
+        entries.push(...(await ownPart(session, base, one.change, held)));
       }
     }
   }
   return entries;
 }
 
-async function entryFor(session: Session, footing: Footing, weighed: Weighed): Promise<Entry | undefined> {
-  const { change, verdict } = weighed;
+async function entryFor(
+  session: Session,
+  base: CommitBase,
+  judged: JudgedChange,
+): Promise<Entry | undefined> {
+  const { change, verdict } = judged;
   // An exempt change may have been reviewed too, and BASE may not exempt it.
-  const route = reviewedRoute(session, change, footing.policy.rules);
+  const route = reviewedRoute(session, change, base.policy.rules);
   if (route) {
     const origin = change.before === absent ? route.steps[0]?.renamedFrom : undefined;
-    const isPushed = origin && (await isInParents(session, footing, origin));
+    const isPushed = origin && (await isInParents(session, base, origin));
     return { ...toEntry(change, route), renamedFrom: isPushed ? origin : undefined };
   }
   const { path, before, after } = change;
@@ -68,24 +71,24 @@ async function entryFor(session: Session, footing: Footing, weighed: Weighed): P
   return isTrusted ? { path, before, after, by: 'trusted' } : undefined;
 }
 
-async function isInParents({ git }: Session, footing: Footing, file: FileVersion): Promise<boolean> {
-  const versions = [versionAt(git, footing.tree, file.path), settledVersion(git, footing, file.path)];
+async function isInParents({ git }: Session, base: CommitBase, file: FileVersion): Promise<boolean> {
+  const versions = [versionAt(git, base.tree, file.path), settledVersion(git, base, file.path)];
   return (await Promise.all(versions)).includes(file.version);
 }
 
 /** Where reviewed work was squashed into somebody else's commit: the part since the version that they pushed. */
-async function ownPart(session: Session, footing: Footing, change: Change, held: string[]): Promise<Entry[]> {
-  const { git, dossier } = session;
+async function ownPart(session: Session, base: CommitBase, change: Change, held: string[]): Promise<Entry[]> {
+  const { git, loader } = session;
   const { path } = change;
-  if (dossier.evidenceFor([change]).facts.size < 2) return [];
-  const others = await listCommits(git, held, footing.parents, [`--max-count=${mostPublicCommits}`]);
+  if (loader.evidenceFor([change]).facts.size < 2) return [];
+  const others = await listCommits(git, held, base.parents, [`--max-count=${mostPublicCommits}`]);
   const pairs = others.map(({ oid, parents }) => ({ oid, parents: parents.slice(0, 1) }));
   const pushed = (await diffCommits(git, pairs, { paths: [path] }))
     .flat()
     .filter((other) => other.path === path);
   return pushed.flatMap(({ after: before }) => {
     const part = { path, before, after: change.after };
-    const route = reviewedRoute(session, part, footing.policy.rules);
+    const route = reviewedRoute(session, part, base.policy.rules);
     return route ? toEntry(part, route) : [];
   });
 }

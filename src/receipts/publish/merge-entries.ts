@@ -1,4 +1,4 @@
-import type { Footing } from '../../check/footing.js';
+import type { CommitBase } from '../../check/history/commit-base.js';
 import type { Session } from '../../check/session.js';
 import { absent, type Change } from '../../gate/change.js';
 import { listCommits, readCommit } from '../../git/commits.js';
@@ -24,12 +24,12 @@ export async function mergeEntries(session: Session, tip: string, upstream: stri
     const bases = await git.run(['merge-base', '--all', ...parents], { allow: [1] });
     const [fork, otherFork] = fields(bases.stdout, '\n');
     if (!fork || otherFork) continue;
-    const [footing, { tree }] = await Promise.all([history.footing(parents), readCommit(git, oid)]);
+    const [base, { tree }] = await Promise.all([history.baseOf(parents), readCommit(git, oid)]);
     const [ours = [], theirs = []] = await Promise.all(parents.map((parent) => diffTrees(git, fork, parent)));
     const theirsByPath = new Map(theirs.map((change) => [change.path, change]));
     for (const one of ours) {
       const other = theirsByPath.get(one.path);
-      if (other) entries.push(...(await stepsAcross(session, footing, tree, [one, other])));
+      if (other) entries.push(...(await stepsAcross(session, base, tree, [one, other])));
     }
   }
   return entries;
@@ -37,19 +37,19 @@ export async function mergeEntries(session: Session, tip: string, upstream: stri
 
 async function stepsAcross(
   session: Session,
-  footing: Footing,
+  base: CommitBase,
   tree: string,
   [ours, theirs]: [Change, Change],
 ): Promise<Entry[]> {
   const { path } = ours;
-  const { rules } = footing.policy;
+  const { rules } = base.policy;
   const [automatic, merged] = await Promise.all([
-    versionAt(session.git, footing.tree, path),
+    versionAt(session.git, base.tree, path),
     versionAt(session.git, tree, path),
   ]);
   // Where a side lacks the file, git may have brought in the content of another.
   if ([ours.before, ours.after, theirs.after, merged].includes(absent)) return [];
-  const conflicted = footing.conflicted.includes(path);
+  const conflicted = base.conflicted.includes(path);
   const resolution: ReviewedRoute | undefined =
     conflicted || merged !== automatic
       ? reviewedRoute(session, { path, before: automatic, after: merged, conflicted }, rules)
@@ -64,7 +64,7 @@ async function stepsAcross(
       findings: [...work.findings, ...resolution.findings],
     };
     const entry = { ...toEntry({ path, before: onto.after, after: merged }, route), replayed: true };
-    session.dossier.addDerived([toStep(entry)]);
+    session.loader.addDerived([toStep(entry)]);
     return [entry];
   };
   return [...across(ours, theirs), ...across(theirs, ours)];

@@ -1,14 +1,14 @@
 import { type Session, withSession } from '../../check/session.js';
-import { toGateError, usageError } from '../../errors.js';
+import type { PushedRef } from '../../gate/push.js';
 import type { Git } from '../../git/git.js';
 import { fields } from '../../git/run.js';
-import type { PushedRef } from '../../hooks/pre-push.js';
-import type { Demand } from '../../hooks/receipt-demand.js';
+import { toGateError, usageError } from '../../platform/errors.js';
+import { printable } from '../../platform/printable.js';
 import { readBaseline } from '../../state/installation.js';
-import { printable } from '../../text/printable.js';
 import type { Receipt, Signed } from '../format/receipt.js';
 import { Signers } from '../signers.js';
 import { readTerms } from '../terms.js';
+import type { Demand } from './demand.js';
 import { isDryRun } from './dry-run.js';
 import { draftReceipts, publish } from './publish.js';
 

@@ -1,8 +1,8 @@
 import { type Place, type Session, type SessionOptions, withSession } from '../../check/session.js';
-import { toGateError, unavailableError } from '../../errors.js';
 import { boundaryOf, listCommits } from '../../git/commits.js';
 import type { Git } from '../../git/git.js';
 import { fields } from '../../git/run.js';
+import { toGateError, unavailableError } from '../../platform/errors.js';
 import { wrap } from '../format/container.js';
 import { type Entry, limits, type Receipt, type Signed } from '../format/receipt.js';
 import { receiptRefs, refName } from '../format/ref-name.js';

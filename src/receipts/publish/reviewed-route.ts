@@ -18,8 +18,8 @@ export interface ReviewedRoute {
  * A route that rests on reviews alone. This clone trusts whatever sits on a remote branch, and anyone
  * can put a commit there with `--no-verify`, so none of that trust may get into a receipt.
  */
-export function reviewedRoute({ dossier }: Session, change: Change, rules: Rules): ReviewedRoute | undefined {
-  const all = dossier.evidenceFor([change]);
+export function reviewedRoute({ loader }: Session, change: Change, rules: Rules): ReviewedRoute | undefined {
+  const all = loader.evidenceFor([change]);
   const steps = routeOf(change, withoutCommits(all, new Set(trustedCommitsIn(all))), rules);
   return steps?.length ? { steps, findings: openFindings(afterOf(change), all) } : undefined;
 }

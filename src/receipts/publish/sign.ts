@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { unavailableError, usageError } from '../../errors.js';
 import type { Git } from '../../git/git.js';
-import { writeError } from '../../process.js';
+import { unavailableError, usageError } from '../../platform/errors.js';
+import { writeError } from '../../platform/process.js';
 import { type Signed, signatureNamespace } from '../format/receipt.js';
 import { sshKeygen } from '../ssh-keygen.js';
 

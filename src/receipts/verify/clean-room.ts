@@ -4,7 +4,7 @@ import path from 'node:path';
 import { type Place, type Session, withSession } from '../../check/session.js';
 import type { Git } from '../../git/git.js';
 import { type GitPlace, runGit } from '../../git/run.js';
-import { makeScratch } from '../../git/scratch.js';
+import { makeScratch } from '../../platform/scratch.js';
 import { stateLayout } from '../../state/layout.js';
 import { isShallow, shallowFile } from './shallow.js';
 

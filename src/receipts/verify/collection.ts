@@ -1,13 +1,13 @@
-import { digest } from '../../digest.js';
 import { afterOf, type Change, type GitPath, keyOf } from '../../gate/change.js';
 import type { Git } from '../../git/git.js';
-import { mapLimited } from '../../map-limited.js';
+import { digest } from '../../platform/digest.js';
+import { mapLimited } from '../../platform/map-limited.js';
 import { isReviewed, type Receipt, type Rejection, type ReviewedEntry } from '../format/receipt.js';
 import { commitKey, isNameOf, mayHold, newestFirst } from '../format/ref-name.js';
 import { Signers } from '../signers.js';
 import type { Terms } from '../terms.js';
+import type { Claim, ReceiptFetcher, Rejected } from './fetcher.js';
 import { areRelated } from './shallow.js';
-import type { Claim, Rejected, Shelf } from './shelf.js';
 import { withoutStaleApprovals } from './stale-approvals.js';
 
 export interface Accepted {
@@ -42,7 +42,7 @@ export class Collection {
   constructor(
     private readonly git: Git,
     private readonly terms: Terms,
-    private readonly shelf: Shelf,
+    private readonly fetcher: ReceiptFetcher,
   ) {
     this.signers = new Signers(git, terms.signers.listing);
   }
@@ -50,7 +50,7 @@ export class Collection {
   /** Adds the receipts that were made when one of these commits was pushed. */
   async addFor(commits: string[]): Promise<void> {
     const keys = new Set(commits.map(commitKey));
-    this.receive(await this.shelf.take((ref) => keys.has(ref.commitKey)));
+    this.receive(await this.fetcher.take((ref) => keys.has(ref.commitKey)));
     await this.check([...this.unchecked]);
   }
 
@@ -72,7 +72,7 @@ export class Collection {
       if (next.length === this.checkedTogether) this.checkedTogether *= 2;
       await this.check(next);
       if (next.length > 0) continue;
-      const fetched = await this.shelf.take(mayHold([...wanted]), fetchedTogether);
+      const fetched = await this.fetcher.take(mayHold([...wanted]), fetchedTogether);
       if (fetched.length === 0) return false;
       this.receive(fetched);
     }

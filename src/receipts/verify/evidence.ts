@@ -1,19 +1,19 @@
 import type { Session } from '../../check/session.js';
-import { digest } from '../../digest.js';
 import { afterOf, keyOf, pathBytes } from '../../gate/change.js';
 import { severities } from '../../gate/finding.js';
 import type { RecordedFinding } from '../../gate/record.js';
+import { digest } from '../../platform/digest.js';
 import { type ReviewedEntry, toStep } from '../format/receipt.js';
 
 /** Gives a session what valid receipts say, in the form that its own records would have. */
-export function admit({ dossier, records }: Session, entries: ReviewedEntry[]): void {
+export function admit({ loader, records }: Session, entries: ReviewedEntry[]): void {
   const findings = mildest(entries).flatMap(toFinding);
-  // Before any step: the dossier reads a version's records once.
+  // Before any step: the loader reads a version's records once.
   if (findings.length > 0) {
     const about = { reviewer: 'receipts', source: 'review', round: 'receipts' } as const;
     records.add({ kind: 'review', ...about, changes: [], findings, resolved: [] });
   }
-  dossier.addDerived(entries.map(toStep));
+  loader.addDerived(entries.map(toStep));
 }
 
 /** One entry for each version. A finding that one receipt has open, a later one may have seen closed. */

@@ -1,4 +1,4 @@
-import { printable } from '../../text/printable.js';
+import { printable } from '../../platform/printable.js';
 import { headline, type Verification } from './report.js';
 
 const mostListed = 200;

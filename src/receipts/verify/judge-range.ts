@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Item, unsatisfied } from '../../check/item.js';
 import { debtAt } from '../../check/push.js';
 import { withSession } from '../../check/session.js';
 import type { Change } from '../../gate/change.js';
+import { type FileStatus, unsatisfied } from '../../gate/file-status.js';
 import { listCommits } from '../../git/commits.js';
 import { diffCommits } from '../../git/diff.js';
 import type { Git } from '../../git/git.js';
@@ -15,10 +15,10 @@ import type { Terms } from '../terms.js';
 import { makeCleanRoom } from './clean-room.js';
 import { Collection, foreign } from './collection.js';
 import { admit } from './evidence.js';
+import { ReceiptFetcher } from './fetcher.js';
 import { uncoveredOnLanding } from './landing.js';
 import { type Rename, recentRenames, recoverBlobs, renamesBehind } from './rewritten.js';
 import { isShallow, requireWholeRange, tooShallow } from './shallow.js';
-import { Shelf } from './shelf.js';
 import type { Source } from './sources.js';
 
 export interface Question {
@@ -31,7 +31,7 @@ export interface Question {
 }
 
 interface Outcome {
-  uncovered: Item[];
+  uncovered: FileStatus[];
   /** They are in no commit of the range, and would come of merging it. */
   onLanding?: boolean;
 }
@@ -50,8 +50,8 @@ export async function judgeRange(git: Git, question: Question): Promise<Judgemen
   const pairs = commits.map(({ oid, parents }) => ({ oid, parents: parents.slice(0, 1) }));
   const [diffs, sources] = await Promise.all([diffCommits(git, pairs), question.sources()]);
   const changes = diffs.flat();
-  const shelf = new Shelf(git, sources);
-  const collection = new Collection(git, terms, shelf);
+  const fetcher = new ReceiptFetcher(git, sources);
+  const collection = new Collection(git, terms, fetcher);
   const judge = await prepareJudge(git, question, changes, collection);
 
   await collection.addFor(commits.map(({ oid }) => oid));
@@ -72,7 +72,7 @@ export async function judgeRange(git: Git, question: Question): Promise<Judgemen
   }
 
   const { accepted, rejected } = collection;
-  if (uncovered.length > 0 && shelf.fetchFailure) throw shelf.fetchFailure;
+  if (uncovered.length > 0 && fetcher.fetchFailure) throw fetcher.fetchFailure;
   if (uncovered.length > 0 && isShallow(git.repo) && rejected.some(({ fault }) => fault === foreign)) {
     throw tooShallow('it lacks the commits that would show whether a receipt was made for this repository');
   }
@@ -102,7 +102,7 @@ async function prepareJudge(
         layout,
         renames.map(({ parent }) => parent),
       );
-      const { debt } = await session.history.footing([head]);
+      const { debt } = await session.history.baseOf([head]);
       await recoverBlobs(session, git, { debt, changes, entries, renames });
       const owed = await debtAt(session, head);
       if (owed) return { uncovered: unsatisfied(owed.items) };

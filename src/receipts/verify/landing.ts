@@ -1,8 +1,8 @@
 import { judgeCommit } from '../../check/commit.js';
-import type { Footing } from '../../check/footing.js';
-import { type Item, unsatisfied } from '../../check/item.js';
+import type { CommitBase } from '../../check/history/commit-base.js';
 import type { Session } from '../../check/session.js';
 import type { Change } from '../../gate/change.js';
+import { type FileStatus, unsatisfied } from '../../gate/file-status.js';
 import { needsPerson } from '../../gate/policy.js';
 import { diffTrees } from '../../git/diff.js';
 import { automaticMerge } from '../../git/merge.js';
@@ -12,18 +12,22 @@ import { automaticMerge } from '../../git/merge.js';
  * before a key was listed and then revoked can list it again. And git carries an exempt edit into a
  * file that the other side has made code. A conflict is left for the commit that resolves it.
  */
-export async function uncoveredOnLanding(session: Session, base: string, head: string): Promise<Item[]> {
+export async function uncoveredOnLanding(
+  session: Session,
+  target: string,
+  head: string,
+): Promise<FileStatus[]> {
   const { git, history } = session;
-  const merged = await automaticMerge(git, [base, head]);
-  const uncovered = async (footing: Footing, counts: (change: Change) => boolean): Promise<Item[]> => {
-    const changes = await diffTrees(git, footing.tree, merged.tree);
+  const merged = await automaticMerge(git, [target, head]);
+  const uncovered = async (base: CommitBase, counts: (change: Change) => boolean): Promise<FileStatus[]> => {
+    const changes = await diffTrees(git, base.tree, merged.tree);
     const clean = changes.filter((change) => counts(change) && !merged.conflicted.includes(change.path));
-    return unsatisfied(await judgeCommit(session, footing, clean));
+    return unsatisfied(await judgeCommit(session, base, clean));
   };
-  const onBase = await history.footing([base]);
+  const onBase = await history.baseOf([target]);
   const { rules } = onBase.policy;
   return [
     ...(await uncovered(onBase, ({ path }) => needsPerson(path, rules))),
-    ...(await uncovered(await history.footing([base, head]), ({ path }) => !needsPerson(path, rules))),
+    ...(await uncovered(await history.baseOf([target, head]), ({ path }) => !needsPerson(path, rules))),
   ];
 }

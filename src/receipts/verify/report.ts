@@ -1,4 +1,4 @@
-import { type GateState, stateOf } from '../../check/item.js';
+import { type GateState, stateOf } from '../../gate/file-status.js';
 import {
   causeOf,
   describeNext,
@@ -9,8 +9,8 @@ import {
   plain,
 } from '../../messages/lists.js';
 import { type ChangeReport, changeReport } from '../../messages/status-report.js';
-import { printable } from '../../text/printable.js';
-import { count } from '../../text/words.js';
+import { printable } from '../../platform/printable.js';
+import { count } from '../../platform/words.js';
 import type { Judgement } from './judge-range.js';
 
 /** What `verify --json` prints. */

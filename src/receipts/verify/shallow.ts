@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type GateError, unavailableError } from '../../errors.js';
 import type { CommitNode } from '../../git/commits.js';
 import type { Git } from '../../git/git.js';
 import type { Repository } from '../../git/repository.js';
+import { type GateError, unavailableError } from '../../platform/errors.js';
 
 export function shallowFile(repo: Repository): string {
   return path.join(repo.commonDir, 'shallow');

@@ -1,6 +1,6 @@
-import { toGateError, unavailableError } from '../../errors.js';
 import type { Git } from '../../git/git.js';
 import { fields, terminated } from '../../git/run.js';
+import { toGateError, unavailableError } from '../../platform/errors.js';
 import { parseRefs, type ReceiptRef, receiptRefs } from '../format/ref-name.js';
 import { describeRemote } from '../remotes.js';
 

@@ -1,4 +1,4 @@
-import { printable, printableLines } from '../../text/printable.js';
+import { printable, printableLines } from '../../platform/printable.js';
 
 /** Text that is HTML already. Only `html` and `lines` make it out of anything foreign. */
 export class Markup {

@@ -1,6 +1,6 @@
 import { withheldReasons } from '../../messages/lists.js';
+import { count } from '../../platform/words.js';
 import type { LogEntry } from '../../review/log.js';
-import { count } from '../../text/words.js';
 import type { Report } from '../report.js';
 import * as words from '../wording.js';
 import { fileCard, fileRow } from './file.js';

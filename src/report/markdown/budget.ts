@@ -1,4 +1,4 @@
-import { count } from '../../text/words.js';
+import { count } from '../../platform/words.js';
 
 export interface Section {
   title: string;

@@ -1,6 +1,6 @@
 import { withheldReasons } from '../../messages/lists.js';
+import { count } from '../../platform/words.js';
 import type { LogEntry } from '../../review/log.js';
-import { count } from '../../text/words.js';
 import { diffLines } from '../diff-lines.js';
 import type { Report, ReportedFile, ReportedFinding } from '../report.js';
 import * as words from '../wording.js';

@@ -1,4 +1,4 @@
-import { printable, printableLines } from '../../text/printable.js';
+import { printable, printableLines } from '../../platform/printable.js';
 
 // A forge finds mentions, issue numbers and addresses even in escaped text. Only code is left alone.
 

@@ -1,5 +1,10 @@
+import {
+  type Outcome,
+  type Program,
+  programFailure,
+  runProgram,
+} from '../../platform/programs/run-program.js';
 import type { Reply } from './reviewer.js';
-import { type Outcome, type Program, programFailure, runProgram } from './run-program.js';
 
 /** What a reviewer's output amounts to: its answer, or its reason for giving none. */
 export type Reading = Reply | { failure: string };

@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import * as v from 'valibot';
-import { toGateError } from '../../errors.js';
+import { toGateError } from '../../platform/errors.js';
+import { homeFolder } from '../../platform/programs/environment.js';
+import { programFailure } from '../../platform/programs/run-program.js';
 import type { Reading } from './ask-program.js';
-import { homeFolder } from './environment.js';
-import { programFailure } from './run-program.js';
 import { readJson, type VendorCli } from './vendor-cli.js';
 
 const event = v.variant('type', [

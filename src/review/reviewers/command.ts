@@ -1,5 +1,5 @@
+import { findProgram } from '../../platform/programs/find-program.js';
 import { askProgram } from './ask-program.js';
-import { findProgram } from './find-program.js';
 import type { Reviewer } from './reviewer.js';
 
 export interface CommandSetting {

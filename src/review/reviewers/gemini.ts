@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import { unavailableError } from '../../errors.js';
+import { unavailableError } from '../../platform/errors.js';
 import type { Reading } from './ask-program.js';
 import type { Request } from './reviewer.js';
 import { readJson, type VendorCli } from './vendor-cli.js';

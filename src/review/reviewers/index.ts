@@ -1,5 +1,5 @@
-import { callingAgent } from '../../agents/calling-agent.js';
-import { unavailableError } from '../../errors.js';
+import { callingAgent } from '../../platform/agents.js';
+import { unavailableError } from '../../platform/errors.js';
 import { claude } from './claude.js';
 import { codex } from './codex.js';
 import { type CommandSetting, commandReviewer } from './command.js';

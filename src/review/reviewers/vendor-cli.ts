@@ -1,8 +1,8 @@
 import * as v from 'valibot';
+import { findProgram } from '../../platform/programs/find-program.js';
+import { type Outcome, programFailure } from '../../platform/programs/run-program.js';
 import { askProgram, type Reading } from './ask-program.js';
-import { findProgram } from './find-program.js';
 import type { Reply, Request, Reviewer } from './reviewer.js';
-import { type Outcome, programFailure } from './run-program.js';
 import { workingFolder } from './working-folder.js';
 
 /** How to call one vendor's program with no tools, hooks or attachments, and how to read its output. */

@@ -1,8 +1,8 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { digest } from '../../digest.js';
-import { homeFolder } from './environment.js';
+import { digest } from '../../platform/digest.js';
+import { homeFolder } from '../../platform/programs/environment.js';
 
 /**
  * A folder that holds the given files, for a vendor's program to run in. It is in the user's cache:

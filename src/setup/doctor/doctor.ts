@@ -1,17 +1,17 @@
-import { checkAgents } from '../../agents/settings/index.js';
 import { configOnDisk } from '../../check/disk-config.js';
 import type { Place, Session } from '../../check/session.js';
-import { currentFooting } from '../../check/work.js';
-import { toGateError } from '../../errors.js';
+import { currentBase } from '../../check/work.js';
 import { policyFile } from '../../gate/policy.js';
 import { supportedGitVersion } from '../../git/version.js';
 import { ownCommand } from '../../messages/own-command.js';
+import { toGateError } from '../../platform/errors.js';
 import { isInstalled } from '../../state/installation.js';
+import { gitHooks } from '../../wiring/layout.js';
+import { checkAgents } from '../agent-settings/index.js';
 import { remoteNotes } from '../remotes.js';
 import { withSetupSession } from '../setup-session.js';
 import { submoduleNotes } from '../submodules.js';
 import { listTracked } from '../tracked.js';
-import { gitHooks } from '../wiring/layout.js';
 import { type Check, failed, passed } from './check.js';
 import { checkHook } from './hooks.js';
 import { checkCopy, checkNode, checkState } from './installation.js';
@@ -62,7 +62,7 @@ function checkersFor(session: Session): Record<string, Checker> {
       passed('config', configOnDisk(session.repo) ? `${policyFile} is valid` : 'the stored policy applies'),
     ...Object.fromEntries(gitHooks.map((hook) => [hook, () => checkHook(session, hook)])),
     'older git': () => checkOlderGit(session),
-    reviewer: async () => checkReviewer(session, (await currentFooting(session)).policy.config),
+    reviewer: async () => checkReviewer(session, (await currentBase(session)).policy.config),
     agents: () => checkAgents(session),
   };
 }

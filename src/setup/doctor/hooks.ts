@@ -1,9 +1,9 @@
 import type { Session } from '../../check/session.js';
 import { runGit } from '../../git/run.js';
 import { ownCommand, reinstallCommand } from '../../messages/own-command.js';
-import { hookSettings } from '../live-wiring.js';
+import { configHookName, type GitHook, wiringFolder } from '../../wiring/layout.js';
+import { hookSettings } from '../../wiring/live.js';
 import { faultInRefusing, fires } from '../trial.js';
-import { configHookName, type GitHook, wiringFolder } from '../wiring/layout.js';
 import { type Check, failed, passed } from './check.js';
 
 /** Whether git runs a hook here and, unless that is all that is asked, whether the hook then refuses. */
@@ -19,7 +19,7 @@ export async function checkHook(session: Session, hook: GitHook, { tryRefusal = 
 
 /** `init` mends the wiring, but overrules no setting that someone has put in its way. */
 async function wiringFix(session: Session, hook: GitHook): Promise<string> {
-  const { hasConfigHooks } = await hookSettings(session);
+  const { hasConfigHooks } = await hookSettings(session.git);
   const keys = hasConfigHooks ? `hook\\.(${hook}|${configHookName(hook)})\\.enabled` : 'core\\.hookspath';
   const question = ['config', '--show-scope', '--get-regexp', `^${keys}$`];
   const { stdout } = await runGit(question, session.git.place, { allow: [1] });

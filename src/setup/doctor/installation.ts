@@ -2,9 +2,9 @@ import path from 'node:path';
 import { execa } from 'execa';
 import type { Session } from '../../check/session.js';
 import { ownCommand, reinstallCommand } from '../../messages/own-command.js';
+import { version } from '../../platform/version.js';
 import { probeWritable } from '../../state/files.js';
 import { isOff, readBaseline, readStoredPolicy } from '../../state/installation.js';
-import { version } from '../../version.js';
 import { installedVersion, isCopyCurrent } from '../program-copy.js';
 import { type Check, failed, passed } from './check.js';
 

@@ -2,13 +2,13 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Session } from '../../check/session.js';
 import { npxCommand, ownCommand } from '../../messages/own-command.js';
-import { hookSettings } from '../live-wiring.js';
-import { hooksFolder } from '../wiring/hook-settings.js';
-import { defaultHooksFolder } from '../wiring/layout.js';
+import { hooksFolder } from '../../wiring/hook-settings.js';
+import { defaultHooksFolder } from '../../wiring/layout.js';
+import { hookSettings } from '../../wiring/live.js';
+import { authorOf } from '../../wiring/scripts.js';
 import { findOlderGit } from '../wiring/older-git.js';
 import { isPinned } from '../wiring/pin.js';
 import { plainHooksFit, usesPreCommit } from '../wiring/plain-hooks.js';
-import { authorOf } from '../wiring/scripts.js';
 import { hasFileHooks } from '../wiring/wire.js';
 import { type Check, failed } from './check.js';
 
@@ -26,7 +26,7 @@ export async function checkOlderGit(session: Session): Promise<Check[]> {
 export async function neighbourNotes(session: Session): Promise<string[]> {
   const { commonDir, top } = session.repo;
   if (!isPinned(commonDir)) return [];
-  const { hasConfigHooks, theirHooksPath } = await hookSettings(session);
+  const { hasConfigHooks, theirHooksPath } = await hookSettings(session.git);
   const notes = [];
   if (usesPreCommit(top) && theirHooksPath === undefined) {
     const fix = plainHooksFit(commonDir)
@@ -44,7 +44,7 @@ export async function neighbourNotes(session: Session): Promise<string[]> {
 }
 
 async function theirFolder(session: Session): Promise<string> {
-  const { theirHooksPath } = await hookSettings(session);
+  const { theirHooksPath } = await hookSettings(session.git);
   return theirHooksPath === undefined
     ? defaultHooksFolder(session.repo.commonDir)
     : hooksFolder(theirHooksPath, session.git.place);

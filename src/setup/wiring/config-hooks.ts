@@ -1,6 +1,6 @@
 import type { Session } from '../../check/session.js';
 import { npxCommand } from '../../messages/own-command.js';
-import { configHookName, type GitHook, gitHooks, wiringFolder } from './layout.js';
+import { configHookName, type GitHook, gitHooks, wiringFolder } from '../../wiring/layout.js';
 import { configText, editConfig } from './local-config.js';
 
 /** The wiring for git 2.54 and later, which no `core.hooksPath` and no installer disturbs. */

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { isDraft, listIfPresent } from '../../state/files.js';
+import { defaultHooksFolder, gitHooks, wiringLayout } from '../../wiring/layout.js';
+import { authorOf, isExecutable } from '../../wiring/scripts.js';
 import { installScript } from '../program-copy.js';
-import { defaultHooksFolder, gitHooks, wiringLayout } from './layout.js';
-import { authorOf, isExecutable } from './scripts.js';
 
 const alwaysForwarded = [
   ...gitHooks,

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Session } from '../../check/session.js';
-import { findProgram } from '../../review/reviewers/find-program.js';
-import { readHookSettings } from './hook-settings.js';
+import { findProgram } from '../../platform/programs/find-program.js';
+import { readHookSettings } from '../../wiring/hook-settings.js';
 
 /** A git further along PATH that ignores config hooks. Editors and scripts may well be using that one. */
 export async function findOlderGit({ env, repo }: Session): Promise<string | undefined> {

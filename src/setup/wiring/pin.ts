@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Session } from '../../check/session.js';
 import type { Repository } from '../../git/repository.js';
-import { ifPossible, publish } from '../../state/files.js';
+import { ifPossible, writeAtomic } from '../../state/files.js';
+import { type HookSettings, hooksFolder } from '../../wiring/hook-settings.js';
+import { defaultHooksFolder, wiringFolder, wiringLayout } from '../../wiring/layout.js';
 import { evictGuests, writeForwarders } from './forwarders.js';
-import { type HookSettings, hooksFolder } from './hook-settings.js';
-import { defaultHooksFolder, wiringFolder, wiringLayout } from './layout.js';
 import { configText, editConfig, quoted } from './local-config.js';
 
 /*
@@ -39,8 +39,8 @@ export function refreshPin({ repo, git }: Session, { theirHooksPath }: HookSetti
   writeForwarders(repo.commonDir, theirs);
   writePinFiles(repo.commonDir, mainTop, detour(repo.commonDir, theirs));
   // With no key on its first line, the next hook asks git again. It finds this answer, and so no change.
-  publish(theirFolder, `\n${theirHooksPath?.replace(/^~(?=\/)/, git.place.env.HOME ?? '') ?? ''}\n`);
-  publish(stamp, `${repo.commonDir}\n`);
+  writeAtomic(theirFolder, `\n${theirHooksPath?.replace(/^~(?=\/)/, git.place.env.HOME ?? '') ?? ''}\n`);
+  writeAtomic(stamp, `${repo.commonDir}\n`);
 }
 
 export async function removePin(session: Session): Promise<void> {
@@ -87,7 +87,8 @@ function detour(commonDir: string, theirs: string): string {
  * is. After a move the main worktree falls back on a relative one, and its next hook pins again.
  */
 function writePinFiles(commonDir: string, mainTop: string | undefined, hooksPath: string): void {
-  const write = (name: string, text: string): void => publish(path.join(commonDir, wiringFolder, name), text);
+  const write = (name: string, text: string): void =>
+    writeAtomic(path.join(commonDir, wiringFolder, name), text);
   const pinTo = (gitDir: string): string => `[core]\n\thooksPath = ${quoted(`${gitDir}/${hooksPath}`)}\n`;
   const include = (pattern: string, file: string): string =>
     `[includeIf ${quoted(`gitdir:${pattern}`)}]\n\tpath = ${file}\n`;

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { ifPossible } from '../../state/files.js';
+import { defaultHooksFolder, gitHooks } from '../../wiring/layout.js';
+import { authorOf, slotAt } from '../../wiring/scripts.js';
 import { installScript } from '../program-copy.js';
-import { defaultHooksFolder, gitHooks } from './layout.js';
-import { authorOf, slotAt } from './scripts.js';
 
 /*
  * Plain files in git's own hooks folder, for projects that use pre-commit: its installer refuses to

@@ -2,14 +2,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Place, Session } from '../../check/session.js';
 import { packageProgram } from '../../messages/own-command.js';
-import { mark, publish } from '../../state/files.js';
-import { shellWord } from '../../text/words.js';
-import { hookSettings } from '../live-wiring.js';
+import { shellWord } from '../../platform/words.js';
+import { mark, writeAtomic } from '../../state/files.js';
+import type { HookSettings } from '../../wiring/hook-settings.js';
+import { gitHooks, wiringLayout } from '../../wiring/layout.js';
+import { hookSettings } from '../../wiring/live.js';
 import { installScript } from '../program-copy.js';
 import { withSetupSession } from '../setup-session.js';
 import { addConfigHooks, hooksInConfig, removeConfigHooks } from './config-hooks.js';
-import type { HookSettings } from './hook-settings.js';
-import { gitHooks, wiringLayout } from './layout.js';
 import { findOlderGit } from './older-git.js';
 import { addPin, isPinned, refreshPin, removePin } from './pin.js';
 import {
@@ -28,9 +28,9 @@ export async function wire(session: Session, { olderGit = false } = {}): Promise
   installScript('wiring.sh', functions);
   for (const name of [...gitHooks, 'common.sh']) installScript(name, path.join(bin, name));
   const program = packageProgram(session.layout);
-  if (program) publish(origin, `${program}\n${shellWord(program)}\n`);
+  if (program) writeAtomic(origin, `${program}\n${shellWord(program)}\n`);
 
-  const settings = await hookSettings(session);
+  const settings = await hookSettings(session.git);
   const inConfig = settings.hasConfigHooks || hooksInConfig(commonDir).length > 0;
   const inFiles =
     !settings.hasConfigHooks || olderGit || hasFileHooks(commonDir) || Boolean(await findOlderGit(session));
@@ -42,7 +42,7 @@ export async function wire(session: Session, { olderGit = false } = {}): Promise
 /** What a forwarder asks for when an installer has written over the gate's hooks, or the repository has moved. */
 export function rewire(place: Place = {}): Promise<void> {
   return withSetupSession(place, async (session) => {
-    if (isPinned(session.repo.commonDir)) refreshPin(session, await hookSettings(session));
+    if (isPinned(session.repo.commonDir)) refreshPin(session, await hookSettings(session.git));
   });
 }
 

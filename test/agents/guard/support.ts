@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
-import type { AgentName } from '../../../src/agents/event.js';
 import { guardTool } from '../../../src/agents/guard/index.js';
+import type { AgentName } from '../../../src/platform/agents.js';
 import { Project } from '../../support/project.js';
 
 /** A gated project, with an agent whose tool calls go to the guard. */

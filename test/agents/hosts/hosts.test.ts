@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { type AgentEvent, agentNames } from '../../../src/agents/event.js';
+import type { AgentEvent } from '../../../src/agents/event.js';
 import { hosts } from '../../../src/agents/hosts/index.js';
+import { agentNames } from '../../../src/platform/agents.js';
 import { beforeTool, denial, sessionStart, shellCall, writeCall } from '../payloads.js';
 
 const cwd = '/repo';

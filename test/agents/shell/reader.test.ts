@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { type Dialect, isKnown } from '../../../src/agents/shell/call.js';
 import { Budget } from '../../../src/agents/shell/limits.js';
 import { Reader } from '../../../src/agents/shell/reader.js';
-import { shellWord } from '../../../src/text/words.js';
+import { shellWord } from '../../../src/platform/words.js';
 import { Sandbox } from '../../support/sandbox.js';
 
 function read(line: string, { cwd = '/repo', env = {}, dialect = 'posix' as Dialect } = {}) {

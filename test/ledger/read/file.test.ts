@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { appendEntry, parseLedger, readLedger } from '../../../src/ledger/index.js';
+import { appendEntry, parseLedger, readLedger } from '../../../src/commands/ledger-library.js';
 import { checkSize } from '../../../src/ledger/limits.js';
 import { sample, scratchLedger } from '../scratch.js';
 

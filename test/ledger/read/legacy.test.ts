@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseLedger } from '../../../src/ledger/index.js';
+import { parseLedger } from '../../../src/commands/ledger-library.js';
 import { entry } from '../scratch.js';
 
 const items = (text) => parseLedger(text).legacyItems;

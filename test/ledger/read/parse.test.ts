@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseLedger, readLedger } from '../../../src/ledger/index.js';
+import { parseLedger, readLedger } from '../../../src/commands/ledger-library.js';
 import { entry, scratchLedger } from '../scratch.js';
 
 const statuses = (text) => parseLedger(text).entries.map(({ id, status }) => `${id} ${status}`);

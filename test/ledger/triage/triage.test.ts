@@ -1,6 +1,6 @@
 import { Ajv } from 'ajv';
 import { expect, test, vi } from 'vitest';
-import { applyTriage, describePlan, planTriage } from '../../../src/ledger/index.js';
+import { applyTriage, describePlan, planTriage } from '../../../src/commands/ledger-library.js';
 import { date, entry, scratchLedger } from '../scratch.js';
 import { answer, validPlan } from './plans.js';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { validatePlan } from '../../../src/ledger/index.js';
+import { validatePlan } from '../../../src/commands/ledger-library.js';
 import { answer, openIds, validPlan } from './plans.js';
 
 const check = (change) => validatePlan(answer(change), openIds);

@@ -1,7 +1,13 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
-import { appendEntry, appendFindings, markDone, openEntries, readLedger } from '../../../src/ledger/index.js';
+import {
+  appendEntry,
+  appendFindings,
+  markDone,
+  openEntries,
+  readLedger,
+} from '../../../src/commands/ledger-library.js';
 import { date, entry, sample, sampleText, scratchLedger } from '../scratch.js';
 
 test('the first entry creates the file and its folders, with no header', async () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { appendEntry, markDone, readLedger, recordDecision } from '../../../src/ledger/index.js';
+import { appendEntry, markDone, readLedger, recordDecision } from '../../../src/commands/ledger-library.js';
 import { date, scratchLedger } from '../scratch.js';
 
 const breaks = [...'\n\v\f\r\x1c\x1d\x1e\x85\u2028\u2029'];

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { buildSync } from 'esbuild';
 import { execaNode } from 'execa';
 import { expect, test } from 'vitest';
-import { appendEntry, readLedger } from '../../../src/ledger/index.js';
+import { appendEntry, readLedger } from '../../../src/commands/ledger-library.js';
 import { sample, sampleText, scratchLedger } from '../scratch.js';
 
 /** Builds a program that runs `body` with the library, and returns a function that starts it. */

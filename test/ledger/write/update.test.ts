@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { markDone, recordDecision } from '../../../src/ledger/index.js';
+import { markDone, recordDecision } from '../../../src/commands/ledger-library.js';
 import { Draft } from '../../../src/ledger/write/draft.js';
 import { Patch } from '../../../src/ledger/write/patch.js';
 import { date, entry, sample, scratchLedger } from '../scratch.js';

@@ -1,0 +1,67 @@
+import { type Place, type Session, withSession } from '../check/session.js';
+import { currentBase } from '../check/work.js';
+import { blocks, type Finding } from '../gate/finding.js';
+import type { Closure } from '../gate/record.js';
+import { withoutHolds } from '../gate/record.js';
+import { ownCommand } from '../messages/own-command.js';
+import type { StatusReport } from '../messages/status-report.js';
+import { usageError } from '../platform/errors.js';
+import { requirePerson } from '../platform/person.js';
+import { conclude } from './conclude.js';
+import { type ReviewRequest, review } from './review.js';
+
+export interface FindingRequest {
+  id: string;
+  reason: string;
+}
+
+const longestReason = 10_000;
+
+/** Puts the author's argument to the reviewer, who may then resolve the finding with no change made. */
+export async function dispute(
+  request: FindingRequest & Omit<ReviewRequest, 'dispute'>,
+): Promise<StatusReport> {
+  const { id } = await withSession(request, async (session) => findOpen(session, request));
+  return review({ ...request, dispute: { id, reason: request.reason } });
+}
+
+/** Closes a finding as no fault. Later reviews are told, so that they do not raise it again. */
+export function dismiss(request: FindingRequest & Place): Promise<StatusReport> {
+  return closeFinding('dismiss', request);
+}
+
+/** Closes a finding for every version. `first` runs once that is known to be allowed, and may still stop it. */
+export async function closeFinding(
+  action: Closure['action'],
+  request: FindingRequest & Place,
+  first?: (session: Session, finding: Finding) => Promise<void>,
+): Promise<StatusReport> {
+  await withSession(request, async (session) => {
+    const finding = findOpen(session, request);
+    const { blockOn } = (await currentBase(session)).policy.config;
+    if (blocks(finding, blockOn)) requirePerson(session.env, `${action} a blocking finding`);
+    await first?.(session, finding);
+    session.records.add({ kind: 'closure', action, finding, reason: request.reason });
+  });
+  return conclude({ cwd: request.cwd, env: request.env });
+}
+
+function findOpen(session: Session, { id: typed, reason }: FindingRequest): Finding {
+  if (reason.trim() === '' || reason.length > longestReason) {
+    throw usageError(`The reason must have between 1 and ${longestReason} characters.`);
+  }
+  const id = `F-${typed.trim().toLowerCase().replace(/^f-/, '')}`;
+  const records = session.records.aboutFinding(id);
+  const closure = records.find((record) => record.kind === 'closure');
+  if (closure) throw usageError(`${id} is closed already: ${closure.reason}`);
+  const found = records
+    .flatMap((record) => (record.kind === 'review' ? record.findings : []))
+    .find((finding) => finding.id === id);
+  if (!found) {
+    throw usageError(
+      `There is no finding "${typed}".`,
+      `List the open ones: ${ownCommand(session)} findings`,
+    );
+  }
+  return withoutHolds(found);
+}

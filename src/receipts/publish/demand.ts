@@ -1,0 +1,52 @@
+import type { Session } from '../../check/session.js';
+import { modes } from '../../gate/change.js';
+import { policyFile } from '../../gate/policy.js';
+import type { Git } from '../../git/git.js';
+
+/** Why a push needs a receipt. */
+export interface Demand {
+  /** A commit whose config asks for one. */
+  commit: string;
+  trunk?: Trunk;
+}
+
+/** The branch that pull requests most likely go to. */
+interface Trunk {
+  remote: string;
+  commit: string;
+}
+
+/**
+ * `verify` goes by the base's config, so the pushed one is not enough to go by: the branch may have
+ * been cut before the project opted in, or may be the one that opts out.
+ */
+export async function receiptDemand(
+  session: Session,
+  remote: string,
+  tips: string[],
+): Promise<Demand | undefined> {
+  const { git, history, policies } = session;
+  const trunk = await findTrunk(git, remote);
+  const candidates = new Set([...(trunk ? [trunk.commit] : []), ...tips]);
+  for (const tip of tips) for (const oid of (await history.baseOf([tip])).upstream) candidates.add(oid);
+  for (const commit of candidates) {
+    const file = await git.info(`${commit}:${policyFile}`);
+    const policy = file?.type === 'blob' ? await policies.of(`${modes.file}:${file.oid}`) : undefined;
+    if (policy?.config.receipts) return { commit, trunk };
+  }
+  return undefined;
+}
+
+async function findTrunk(git: Git, pushedTo: string): Promise<Trunk | undefined> {
+  // What is pushed to may be a URL or a path, which names no ref.
+  const remotes = ['upstream', pushedTo, 'origin'].filter((name) => /^[^\s:~^@]+$/.test(name));
+  const found = await Promise.all(
+    remotes.flatMap((remote) =>
+      ['HEAD', 'main', 'master'].map(async (branch) => {
+        const tip = await git.info(`refs/remotes/${remote}/${branch}`);
+        return tip?.type === 'commit' ? { remote, commit: tip.oid } : undefined;
+      }),
+    ),
+  );
+  return found.find(Boolean);
+}

@@ -1,0 +1,28 @@
+import type { FileVersion } from '../gate/change.js';
+import type { FileStatus } from '../gate/file-status.js';
+import type { Finding } from '../gate/finding.js';
+
+/** Marks a diff that leaves out what an earlier review has seen. */
+export const sinceLastReview = 'since its last review';
+
+/** One file, as a reviewer is shown it. */
+export interface FileDiff {
+  item: FileStatus;
+  /** Where its diff starts: the change's own start, or a later version that has been reviewed. */
+  from: FileVersion;
+  /** For a rename, the deletion that is its other half. */
+  removal?: FileStatus;
+  /** Says which file it is and what happened to it. */
+  heading: string;
+  /** Unified diff hunks. A binary, a gitlink and a pure rename have none. */
+  hunks: string;
+  /** The open findings that pass to this version unless the review resolves them. */
+  carried: Finding[];
+  /** How many reviews this work has had before. */
+  passes: number;
+}
+
+/** Whether it holds anything that no reviewer has seen. */
+export function isNew({ item }: FileDiff): boolean {
+  return item.verdict.route === undefined;
+}
