@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type BuildOptions, build, type OnResolveResult, type Plugin } from 'esbuild';
+import { type BuildOptions, build, type Plugin } from 'esbuild';
 import { fs, glob } from 'zx';
 import { licencesOf } from './licences.js';
 
@@ -16,8 +16,33 @@ const common: BuildOptions = {
   logLevel: 'warning',
 };
 
-// Each takes 7 ms to load, which most commands can do without.
-const heavyLibraries = /^(execa|@clack\/prompts)$/;
+/** Each is `dist/NAME.cjs`, which is `src/start.ts`, and a bundle of its own code. */
+const programs = {
+  agents: 'src/agents/main.ts',
+  cli: 'src/cli/main.ts',
+  hooks: 'src/hooks/main.ts',
+};
+
+/** What an `import()` loads from a bundle of its own, so that a hook parses nothing that it does not run. */
+const loadedLater = [
+  'src/agents/guard/git-settings.ts',
+  'src/agents/guard/globs.ts',
+  'src/agents/guard/index.ts',
+  'src/agents/guard/verdict.ts',
+  'src/agents/observe/index.ts',
+  'src/agents/observe/respond.ts',
+  'src/cli/all-commands.ts',
+  'src/cli/fingerprint.ts',
+  'src/cli/pre-commit.ts',
+  'src/cli/status.ts',
+  'src/mcp/server.ts',
+  'src/receipts/publish/on-push.ts',
+  'src/report/index.ts',
+  'src/setup/index.ts',
+  // Each of these takes 7 ms to load, which most commands can do without.
+  '@clack/prompts',
+  'execa',
+];
 
 export async function bundle(): Promise<void> {
   for (const outdated of await glob('dist/*.cjs*', { cwd: root, absolute: true })) await fs.remove(outdated);
@@ -26,50 +51,50 @@ export async function bundle(): Promise<void> {
   await fs.chmod(path.join(root, 'dist/cli.cjs'), 0o755);
 }
 
-/**
- * Each `main.ts` is a program, under the name of its folder. They are CommonJS, which starts faster than
- * ESM. Each `import()` of our own code or a heavy library becomes a bundle too, so that a hook parses
- * nothing that it does not run. Returns the files that went into them.
- */
+/** They are CommonJS, which starts faster than ESM. Returns the files that went into them. */
 async function bundlePrograms(): Promise<string[]> {
-  const nameOf = (source: string): string => source.replace(/^src\/|^@|\.ts$/g, '').replaceAll('/', '-');
-  const entries = new Map<string, string>();
-  for (const main of await glob('src/*/main.ts', { cwd: root })) {
-    entries.set(path.basename(path.dirname(main)), 'src/start.ts').set(nameOf(main), main);
-  }
-  const apart = (source: string): OnResolveResult => {
-    entries.set(nameOf(source), source);
-    return { path: `./${nameOf(source)}.cjs`, external: true };
-  };
-  const split: Plugin = {
-    name: 'split',
-    setup({ onResolve }) {
-      onResolve({ filter: /^\./ }, ({ kind, resolveDir, path: target }) => {
-        if (kind !== 'dynamic-import' || resolveDir.includes('node_modules')) return undefined;
-        const source = path.relative(root, path.resolve(resolveDir, target)).replace(/\.js$/, '.ts');
-        return apart(source);
-      });
-      onResolve({ filter: heavyLibraries }, ({ kind, path: library }) =>
-        kind === 'dynamic-import' ? apart(library) : undefined,
-      );
-    },
-  };
-  const sources: string[] = [];
-  for (const [name, source] of entries) {
-    const { metafile } = await build({
-      ...common,
-      entryPoints: { [name]: source },
-      format: 'cjs',
-      outExtension: { '.js': '.cjs' },
-      minify: true,
-      supported: { 'dynamic-import': false },
-      define: { 'import.meta.dirname': '__dirname' },
-      plugins: [split, plainBuiltins],
-      metafile: true,
+  const { metafile } = await build({
+    ...common,
+    entryPoints: Object.fromEntries([
+      ...Object.entries(programs).flatMap(([name, main]) => [
+        [name, 'src/start.ts'],
+        [`${name}-main`, main],
+      ]),
+      ...loadedLater.map((source) => [bundleName(source), source]),
+    ]),
+    format: 'cjs',
+    outExtension: { '.js': '.cjs' },
+    minify: true,
+    supported: { 'dynamic-import': false },
+    define: { 'import.meta.dirname': '__dirname' },
+    plugins: [split, plainBuiltins],
+    metafile: true,
+  });
+  return Object.keys(metafile.inputs);
+}
+
+function bundleName(source: string): string {
+  return source.replace(/^src\/|^@|\.ts$/g, '').replaceAll('/', '-');
+}
+
+/** Points each `import()` at its bundle. A bundle has its own copy of what it shares, so none comes by accident. */
+const split: Plugin = {
+  name: 'split',
+  setup({ onResolve }) {
+    onResolve({ filter: /./ }, ({ kind, resolveDir, path: target }) => {
+      if (kind !== 'dynamic-import') return undefined;
+      const isOwn = target.startsWith('.') && !resolveDir.includes('node_modules');
+      const source = isOwn ? sourceAt(path.resolve(resolveDir, target)) : target;
+      if (loadedLater.includes(source)) return { path: `./${bundleName(source)}.cjs`, external: true };
+      const text = `Import ${source} statically, or add it to loadedLater in scripts/bundle.ts.`;
+      return isOwn ? { errors: [{ text }] } : undefined;
     });
-    sources.push(...Object.keys(metafile.inputs));
-  }
-  return sources;
+  },
+};
+
+/** As `loadedLater` spells it, on Windows too. */
+function sourceAt(imported: string): string {
+  return path.relative(root, imported).replaceAll(path.sep, '/').replace(/\.js$/, '.ts');
 }
 
 /** For each file with `import fs from 'node:fs'`, esbuild would copy every property of `fs` at start-up. */
