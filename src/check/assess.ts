@@ -4,14 +4,14 @@ import { netOf, toDebt } from '../gate/debt.js';
 import type { JudgedChange } from '../gate/file-status.js';
 import { type FileStatus, type GateState, stateOf, unsatisfied } from '../gate/file-status.js';
 import { isSatisfied } from '../gate/verdict.js';
+import { isSetAside } from '../gate/withheld.js';
 import { awaitingFindings } from './carried-findings.js';
-import { judgeCommit } from './commit.js';
+import { judgeCommit, markWithheld } from './commit.js';
 import { requireExactMatch } from './exact-match.js';
 import type { CommitBase } from './history/commit-base.js';
 import { judgeChanges } from './judge-changes.js';
 import { pathFilter } from './path-filter.js';
 import type { Session } from './session.js';
-import { markWithheld } from './withheld.js';
 import { changesIn, type Scope, workIn } from './work.js';
 
 export interface AssessOptions {
@@ -61,12 +61,10 @@ export async function assess(session: Session, options: AssessOptions = {}): Pro
 
   const { rules } = base.policy;
   if (snapshot && rules.match === 'exact') requireExactMatch(session, wanted, snapshot.fingerprint);
-  await markWithheld(session.git, wanted, { thorough });
+  await markWithheld(session, base, wanted);
   for (const item of wanted) {
     if (item.verdict.state === 'unreviewed') item.awaiting = awaitingFindings(session, item.change, rules);
   }
-  const isSetAside = ({ isUntracked, isDebt, withheld }: FileStatus): boolean =>
-    isUntracked && !isDebt && withheld !== undefined;
   const items = wanted.filter((item) => !isSetAside(item));
   const state = stateOf(items);
   const isWorktreeDone = snapshot && scope.kind === 'worktree' && state === 'satisfied';

@@ -2,12 +2,14 @@ import { requireConfig } from '../config/parse.js';
 import { absent, type Change, oidOf } from '../gate/change.js';
 import { netOf } from '../gate/debt.js';
 import type { FileStatus, JudgedChange } from '../gate/file-status.js';
+import { needsReviewer } from '../gate/file-status.js';
 import { policyPath } from '../gate/policy.js';
 import { isSatisfied } from '../gate/verdict.js';
 import { versionAt } from '../git/trees.js';
 import type { CommitBase } from './history/commit-base.js';
 import { type JudgeOptions, judgeChanges } from './judge-changes.js';
 import type { Session } from './session.js';
+import { findWithheld } from './withheld.js';
 
 /** Judges the changes of one commit. Debt does not stop it, but a review that settles debt also covers it. */
 export async function judgeCommit(
@@ -39,4 +41,12 @@ export async function requireSoundConfig(
   // An edit that is not staged has no blob yet. The hook will see it.
   const blob = version === absent ? undefined : await git.find(oidOf(version));
   if (blob) requireConfig(blob.content);
+}
+
+export async function markWithheld(session: Session, base: CommitBase, items: FileStatus[]): Promise<void> {
+  const withheld = await findWithheld(session, base, items.filter(needsReviewer));
+  for (const item of items) {
+    item.withheld = withheld.get(item.change.path);
+    if (item.withheld) item.verdict = { ...item.verdict, state: 'needs-approval' };
+  }
 }

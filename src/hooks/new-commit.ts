@@ -1,7 +1,6 @@
 import { noteCheckpoints } from '../check/clear.js';
-import { judgeCommit, requireSoundConfig } from '../check/commit.js';
+import { judgeCommit, markWithheld, requireSoundConfig } from '../check/commit.js';
 import type { Session } from '../check/session.js';
-import { markWithheldForRefusal } from '../check/withheld.js';
 import { workOf } from '../check/work.js';
 import { unsatisfied } from '../gate/file-status.js';
 import { isCheckpoint } from '../gate/policy.js';
@@ -24,7 +23,7 @@ export async function newCommit(session: Session, oid: string): Promise<HookOutc
 
   const items = await judgeCommit(session, base, changes);
   if (unsatisfied(items).length === 0) return pass;
-  await markWithheldForRefusal(git, items);
+  await markWithheld(session, base, items);
   const wasRewritten = changedSincePreCommit(session.cache, { tree, parents }, session.env);
   const notes = wasRewritten ? [rewrittenByHook] : await rewrittenNote(session, base, items);
   if (config.mode === 'block') notes.push(await resumeNote(session, commit));

@@ -1,9 +1,8 @@
 import { noteCheckpoints } from '../check/clear.js';
-import { judgeCommit, requireSoundConfig } from '../check/commit.js';
+import { judgeCommit, markWithheld, requireSoundConfig } from '../check/commit.js';
 import { requireExactMatch } from '../check/exact-match.js';
 import type { CommitBase } from '../check/history/commit-base.js';
 import type { Session } from '../check/session.js';
-import { markWithheldForRefusal } from '../check/withheld.js';
 import { currentParents, workOf } from '../check/work.js';
 import { takeSnapshot } from '../fingerprint/snapshot.js';
 import { writeIndexTree } from '../fingerprint/throwaway-index.js';
@@ -53,7 +52,7 @@ async function refuseOrHandOn(
   const commit = { tree, parents: base.parents };
   const [mayBeAmend] = await Promise.all([
     clearAmend(session, base, tree, items),
-    markWithheldForRefusal(session.git, items),
+    markWithheld(session, base, items),
   ]);
   const fit = await scopeForIndex(session, commit, items, config);
   const describe = (...more: string[]): string =>

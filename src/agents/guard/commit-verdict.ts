@@ -1,9 +1,8 @@
 import { changesOn } from '../../check/changes.js';
-import { judgeCommit, requireSoundConfig } from '../../check/commit.js';
+import { judgeCommit, markWithheld, requireSoundConfig } from '../../check/commit.js';
 import { requireExactMatch } from '../../check/exact-match.js';
 import type { CommitBase } from '../../check/history/commit-base.js';
 import type { Session } from '../../check/session.js';
-import { markWithheldForRefusal } from '../../check/withheld.js';
 import { changesIn, currentBase } from '../../check/work.js';
 import type { Config } from '../../config/schema.js';
 import { fingerprintOf } from '../../fingerprint/fingerprint.js';
@@ -54,7 +53,7 @@ export async function judgePlannedCommit(
   }
 
   if ((await mayPassInHooks(session, plan, { config, subject })) && (await hooksRun())) return pass;
-  await markWithheldForRefusal(session.git, items);
+  await markWithheld(session, base, items);
   const fit = await fittingScope(session, plan, { base, tree: content.tree, items });
   return refuse(config, describeRefusal(session, { action: 'commit', items, config, ...fit }));
 }
