@@ -1,3 +1,11 @@
+# With these rules, your other jobs run in a merge request's pipeline too. Without them it would hold
+# this job alone, and failing tests would no longer stop a merge.
+workflow:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "push" && $CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS
+      when: never
+    - when: always
+
 receipts:
   image: node:22
   rules:

@@ -1,8 +1,9 @@
 import { type Place, withSession } from '../check/session.js';
 import type { Git } from '../git/git.js';
+import { requireKey } from '../receipts/publish/key.js';
 import { draftReceipts, publish } from '../receipts/publish/publish.js';
-import { resolveRange } from '../receipts/range.js';
-import { defaultRemote } from '../receipts/remotes.js';
+import { fetchEnds, resolveRange } from '../receipts/range.js';
+import { defaultRemote, homeRemote } from '../receipts/remotes.js';
 import { requireTerms } from '../receipts/terms.js';
 import type { Verification } from '../receipts/verify/report.js';
 import type { ReviewOptions } from './conclude.js';
@@ -21,13 +22,16 @@ export interface AttestRequest extends Place {
 export async function attest({ range: text, remote, cover, ...place }: AttestRequest): Promise<Verification> {
   const published = await withSession({ ...place, network: true }, async (session) => {
     const { git } = session;
+    const target = remote ?? (await defaultRemote(git));
+    await fetchEnds(git, session, text, target);
     const { base, head, baseName } = await resolveRange(git, text);
     const { policy } = await requireTerms(git, base, baseName);
-    const urls = await pushUrls(git, remote ?? (await defaultRemote(git)));
+    const urls = await pushUrls(git, target);
+    const key = await requireKey(git);
     await cover?.({ ...place, scope: { kind: 'commit', revision: head }, trusted: [base], policy });
     const receipts = await draftReceipts(session, { tip: head, held: [base], trunk: base, policy });
-    if (receipts.length > 0) await publish(git, receipts, urls);
-    return { range: `${base}..${head}`, remotes: urls };
+    if (receipts.length > 0) await publish(git, key, receipts, urls);
+    return { range: `${base}..${head}`, remotes: urls, home: await homeRemote(git, baseName, target) };
   });
   return verify({ ...place, ...published });
 }

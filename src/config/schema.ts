@@ -105,7 +105,13 @@ export const configSchema = section({
   receipts: v.optional(
     described(
       'Sign a receipt for each push. `signers` is a tracked allowed-signers file.',
-      section({ signers: repositoryPath }),
+      section({
+        signers: repositoryPath,
+        findings: v.optional(
+          described('"full" also publishes the text of findings and reasons.', v.picklist(['brief', 'full'])),
+        ),
+        bots: v.optional(described('Principals of the signers file that are not people.', texts)),
+      }),
     ),
   ),
 });

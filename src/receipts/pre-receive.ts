@@ -12,6 +12,7 @@ import { receiptRefs } from './format/ref-name.js';
 import { readTerms, type Terms } from './terms.js';
 import { withoutState } from './verify/clean-room.js';
 import { judgeRange } from './verify/judge-range.js';
+import { lockoutAdvice, lockoutAt } from './verify/lockout.js';
 import { describeVerification, toVerification } from './verify/report.js';
 import { ownSource, type Source } from './verify/sources.js';
 
@@ -37,20 +38,22 @@ export function preReceive(input: string, place: Place = {}): Promise<HookOutcom
     await supportedGitVersion(git.place);
     const trunk = await branchAtHead(git);
     const terms = await trunkTerms(git, trunk, updates);
-    // Terms that cannot be read would stop every later push, the one that mends them included.
     const next = await commitAt(git, updates.find(({ ref }) => ref === trunk)?.to);
-    if (next) await readTerms(git, next, 'the pushed commit');
+    const lockout = next && (await lockoutAt(git, next, 'the pushed commit'));
+    if (lockout) return refusal(trunk, `${printable(lockout)} ${lockoutAdvice}.\n`);
     if (!terms) return pass;
     const arriving = updates.flatMap(({ ref, to }) => (to ? { name: ref, oid: to } : []));
     const server = { git, trunk, terms, sources: async () => [await ownSource(git, arriving)] };
     for (const update of updates) {
       const objection = await objectionTo(server, update);
-      if (objection) {
-        return { refused: true, message: `review-gate: ${printable(update.ref)} refused. ${objection}` };
-      }
+      if (objection) return refusal(update.ref, objection);
     }
     return pass;
   });
+}
+
+function refusal(ref: string, objection: string): HookOutcome {
+  return { refused: true, message: `review-gate: ${printable(ref)} refused. ${objection}` };
 }
 
 function parseUpdate(line: string): Update {
@@ -80,7 +83,12 @@ async function objectionTo(server: Server, update: Update): Promise<string | und
   if (ref === trunk && !(await isFastForward(git, terms.commit, head))) {
     return 'The default branch is never rewound by a push. Make the change in a new commit instead.\n';
   }
-  if (!head) return undefined;
+  if (!to) return undefined;
+  if (!head) {
+    return (await isOnDefaultBranch(server, to))
+      ? undefined
+      : 'It leads to a tree or a file that the default branch does not hold. Commit that, and tag the commit.\n';
+  }
   // A tag adds nothing to the branch that it is on.
   const trusted = [
     terms.commit,
@@ -99,6 +107,12 @@ async function objectionTo(server: Server, update: Update): Promise<string | und
 async function isFastForward(git: Git, tip: string, head: string | undefined): Promise<boolean> {
   if (!head) return false;
   return (await git.run(['merge-base', '--is-ancestor', tip, head], { allow: [1] })).code === 0;
+}
+
+/** Receipts speak of commits, so nothing else can vouch for a tree or a blob. */
+async function isOnDefaultBranch({ git, terms }: Server, oid: string): Promise<boolean> {
+  const { stdout } = await git.run(['rev-list', '--objects', `^${terms.commit}^{tree}`, `${oid}^{}`]);
+  return stdout.length === 0;
 }
 
 async function commitAt(git: Git, oid: string | undefined): Promise<string | undefined> {

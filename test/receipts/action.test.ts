@@ -52,6 +52,13 @@ test('it finds the receipts of a pull request from a fork', () => {
   expect(runAction(team, { HEAD_REPOSITORY: 'fork' })).toMatchSnapshot();
 });
 
+test('a fork that cannot be read is left out, with a warning', () => {
+  const team = new Team();
+  team.land();
+  team.run('git push -q');
+  expect(runAction(team, { HEAD_REPOSITORY: 'private' })).toMatch(/^exit 0.*::warning .*private\.git/s);
+});
+
 test('names from the event are never run, and an event with no base fails', () => {
   const team = new Team();
   team.run('git push -q');
@@ -86,7 +93,7 @@ test("the GitLab example's commands verify a merge request", () => {
   team.run('git push -q');
   // Stands in for the build, in the clone that the job makes.
   team.program('npm', `ln -sfn ${path.join(packageRoot, 'dist')} dist`);
-  const script = [...read('docs/examples/gitlab-ci.yml').matchAll(/^ {4}- (?!if:)(.*)/gm)].map(
+  const script = [...read('docs/examples/gitlab-ci.yml').matchAll(/^ {4}- (?!if:|when:)(.*)/gm)].map(
     ([, line]) => line,
   );
   Object.assign(team.env, {

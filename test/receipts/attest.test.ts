@@ -46,3 +46,12 @@ test('only a person can use --approve', () => {
   expect(team.asPerson(next).status).toBe(0);
   expect(team.uncovered()).toEqual([]);
 });
+
+test('the printed command fetches a head that only a pull ref holds', () => {
+  const team = new Team();
+  team.onServer('echo theirs >> a.js; git commit -qam theirs; git push -q origin HEAD:refs/pull/1/head');
+  const { stdout } = team.try(
+    team.inCi('git fetch -q origin pull/1/head:pr; review-gate verify --json main..pr'),
+  );
+  team.allows(JSON.parse(stdout).next);
+});

@@ -73,6 +73,13 @@ test('the default branch takes no commit that would lock everyone out', () => {
   team.allows('git push origin HEAD:main');
 });
 
+test('a tag of a tree or a blob goes up only if the default branch holds it', () => {
+  const team = guarded();
+  team.run('echo unread >> a.js; git add a.js; git tag tree $(git write-tree); git tag -am blob blob :a.js');
+  for (const tag of ['tree', 'blob']) team.refuses(`git push --no-verify origin ${tag}`);
+  team.allows('git tag -am key key main:src/c.js; git tag src main:src; git push --no-verify origin key src');
+});
+
 test('a push cannot delete or replace a receipt', () => {
   const team = guarded();
   team.land();

@@ -10,6 +10,7 @@ import { Signers } from '../signers.js';
 import { readTerms } from '../terms.js';
 import type { Demand } from './demand.js';
 import { isDryRun } from './dry-run.js';
+import { findKey, setKey } from './key.js';
 import { draftReceipts, publish } from './publish.js';
 
 /** A push that the gate has let pass. */
@@ -20,6 +21,12 @@ export interface PassedPush {
   /** What the remote said that those refs hold now. */
   replaced: string[];
 }
+
+// A cloud agent or a newcomer has no key. Nothing passes for that: `verify` asks for the receipt.
+const keyless = `review-gate: This push has no receipt, because this clone names no SSH key.
+\`verify\` fails until someone with a listed key runs \`review-gate attest\`. If you have one, name it first:
+  ${setKey}
+`;
 
 /** Publishes the receipts for a push, ahead of it. Returns a warning, if there is one to give. */
 export async function publishForPush(
@@ -37,6 +44,8 @@ export async function publishForPush(
     receipts.push(...(await draftReceipts(outer, { tip, held, skipped, trunk: trunk?.commit })));
   }
   if (receipts.length === 0) return undefined;
+  const key = await findKey(outer.git);
+  if (!key) return keyless;
   if (!push.url) {
     throw usageError(
       'The receipt cannot be published, because pre-push was not told where the push goes.',
@@ -45,7 +54,7 @@ export async function publishForPush(
   }
 
   return withSession({ cwd: outer.cwd, env: outer.env, network: true }, async ({ git }) => {
-    const [signed] = await publish(git, receipts, [push.url]);
+    const [signed] = await publish(git, key, receipts, [push.url]);
     const warning = await doubtAbout(git, signed as Signed, commit);
     return warning && `review-gate: ${printable(warning)}\n`;
   });

@@ -9,6 +9,7 @@ import { receiptRefs, refName } from '../format/ref-name.js';
 import { writeStatement } from '../format/statement.js';
 import { describeRemote } from '../remotes.js';
 import { entriesFor } from './entries.js';
+import type { SigningKey } from './key.js';
 import { mergeEntries } from './merge-entries.js';
 import { sign } from './sign.js';
 
@@ -42,12 +43,17 @@ export async function draftReceipts(outer: Session, work: Work): Promise<Receipt
 }
 
 /** Signs the receipts and creates their refs. `git` must be allowed on the network. */
-export async function publish(git: Git, receipts: Receipt[], urls: string[]): Promise<Signed[]> {
+export async function publish(
+  git: Git,
+  key: SigningKey,
+  receipts: Receipt[],
+  urls: string[],
+): Promise<Signed[]> {
   const committer = await committerOf(git);
   const all: Signed[] = [];
   const refspecs: string[] = [];
   for (const receipt of receipts) {
-    const signed = await sign(git, writeStatement(receipt));
+    const signed = await sign(git, key, writeStatement(receipt));
     const oid = await wrap(git, signed, committer);
     all.push(signed);
     refspecs.push(`${oid}:${refName(receipt, oid)}`);

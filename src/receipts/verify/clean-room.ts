@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import { type Place, type Session, withSession } from '../../check/session.js';
 import type { Git } from '../../git/git.js';
@@ -34,7 +33,8 @@ export async function makeCleanRoom(git: Git, base: string): Promise<GitPlace> {
   const env = {
     ...Object.fromEntries(inherited),
     GIT_CONFIG_NOSYSTEM: '1',
-    GIT_CONFIG_GLOBAL: os.devNull,
+    // Git knows this name on Windows too, where it rejects `os.devNull`.
+    GIT_CONFIG_GLOBAL: '/dev/null',
     GIT_ATTR_NOSYSTEM: '1',
     // Git looks for the user's attributes under this.
     XDG_CONFIG_HOME: path.join(cwd, '.git'),

@@ -34,6 +34,7 @@ export class Collection {
   readonly rejected: Rejected[] = [];
   private readonly unchecked = new Set<Claim>();
   private readonly signers: Signers;
+  private readonly trunkSigners: Signers | undefined;
   private readonly atHome = new Map<string, Promise<boolean>>();
   private readonly statements = new Set<string>();
   private readonly counts = new Map<GitPath, number>();
@@ -43,8 +44,11 @@ export class Collection {
     private readonly git: Git,
     private readonly terms: Terms,
     private readonly fetcher: ReceiptFetcher,
+    trunk: Terms = terms,
   ) {
+    const { listing } = trunk.signers;
     this.signers = new Signers(git, terms.signers.listing);
+    this.trunkSigners = listing === terms.signers.listing ? undefined : new Signers(git, listing);
   }
 
   /** Adds the receipts that were made when one of these commits was pushed. */
@@ -110,6 +114,9 @@ export class Collection {
   private async vouchFor({ ref, signed, receipt }: Claim): Promise<{ signer: string } | Rejection> {
     const outcome = await this.signers.signerOf(signed);
     if ('fault' in outcome) return outcome;
+    if (this.trunkSigners && 'fault' in (await this.trunkSigners.signerOf(signed))) {
+      return { fault: 'is signed by a key that the default branch does not list' };
+    }
     if (!isNameOf(receipt, ref)) return { fault: 'is under a name that is not its own' };
     return (await this.isForThisRepository(receipt)) ? outcome : { fault: foreign };
   }

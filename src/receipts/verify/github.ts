@@ -2,6 +2,7 @@ import { printable } from '../../platform/printable.js';
 import { headline, type Verification } from './report.js';
 
 const mostListed = 200;
+const mostAnnotated = 10;
 
 const explanations = {
   findings: 'The review of this change left a blocking finding open.',
@@ -11,10 +12,13 @@ const explanations = {
 
 /** Workflow commands. The runner obeys commands anywhere in the log, so no name is printed outside one. */
 export function annotations(verification: Verification): string {
-  const { state, changes, rejected, advice, next } = verification;
-  const level = state === 'satisfied' ? 'notice' : 'error';
+  const { state, changes, rejected, unreadable = [], advice, next } = verification;
+  // GitHub shows only ten errors for a step, and the files need them.
+  const level = state === 'satisfied' || changes.length > 0 ? 'notice' : 'error';
+  const rest = changes.length > mostAnnotated ? ' The job summary lists the files.' : '';
   return [
-    command(level, {}, headline(verification) + (next ? ` ${advice}: ${next}` : '')),
+    command(level, {}, headline(verification) + rest + (next ? ` ${advice}: ${next}` : '')),
+    ...unreadable.map((cause) => command('warning', {}, cause)),
     ...changes.slice(0, mostListed).map((change) => command('error', { file: change.path }, explain(change))),
     ...rejected
       .slice(0, mostListed)

@@ -17,6 +17,7 @@ import { Collection, foreign } from './collection.js';
 import { admit } from './evidence.js';
 import { ReceiptFetcher } from './fetcher.js';
 import { uncoveredOnLanding } from './landing.js';
+import type { Lockout } from './lockout.js';
 import { type Rename, recentRenames, recoverBlobs, renamesBehind } from './rewritten.js';
 import { isShallow, requireWholeRange, tooShallow } from './shallow.js';
 import type { Source } from './sources.js';
@@ -28,6 +29,8 @@ export interface Question {
   head: string;
   /** Called only if there is something to judge. */
   sources: () => Promise<Source[]>;
+  /** The default branch's terms, where those are not `terms`. A key counts only while both list it. */
+  trunk?: () => Promise<Terms | undefined>;
 }
 
 interface Outcome {
@@ -38,20 +41,24 @@ interface Outcome {
 
 export interface Judgement extends Outcome, Pick<Collection, 'accepted' | 'rejected'> {
   commits: number;
+  /** Why some place's receipts were left out. */
+  unreadable: string[];
+  lockout?: Lockout;
 }
 
 /** The verdict of a push, with valid receipts in the place of this clone's records. */
 export async function judgeRange(git: Git, question: Question): Promise<Judgement> {
   const { terms, trusted, head } = question;
   const commits = await listCommits(git, [head], trusted);
-  if (commits.length === 0) return { commits: 0, uncovered: [], accepted: [], rejected: [] };
+  if (commits.length === 0) return { commits: 0, uncovered: [], accepted: [], rejected: [], unreadable: [] };
   await requireWholeRange(git, commits);
   await downloadIfPartial(git, [[terms.commit, head], ...commits.map(({ parents }) => parents)]);
   const pairs = commits.map(({ oid, parents }) => ({ oid, parents: parents.slice(0, 1) }));
   const [diffs, sources] = await Promise.all([diffCommits(git, pairs), question.sources()]);
+  const trunk = await question.trunk?.();
   const changes = diffs.flat();
   const fetcher = new ReceiptFetcher(git, sources);
-  const collection = new Collection(git, terms, fetcher);
+  const collection = new Collection(git, terms, fetcher, trunk);
   const judge = await prepareJudge(git, question, changes, collection);
 
   await collection.addFor(commits.map(({ oid }) => oid));
@@ -82,6 +89,7 @@ export async function judgeRange(git: Git, question: Question): Promise<Judgemen
     onLanding,
     accepted,
     rejected: rejected.toSorted(newestFirst),
+    unreadable: sources.flatMap(({ unreadable }) => unreadable ?? []),
   };
 }
 

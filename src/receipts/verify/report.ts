@@ -9,13 +9,15 @@ import {
   plain,
 } from '../../messages/lists.js';
 import { type ChangeReport, changeReport } from '../../messages/status-report.js';
-import { printable } from '../../platform/printable.js';
-import { count } from '../../platform/words.js';
+import { printable, printableLines } from '../../platform/printable.js';
+import { count, shellWord } from '../../platform/words.js';
 import type { Judgement } from './judge-range.js';
+import { lockoutAdvice } from './lockout.js';
 
 /** What `verify --json` prints. */
 export interface Verification {
-  state: GateState;
+  /** `lockout` says that merging the range would leave a config or a signers file that cannot be used. */
+  state: GateState | 'lockout';
   base: string;
   head: string;
   commits: number;
@@ -25,6 +27,10 @@ export interface Verification {
   receipts: { ref: string; commit: string; signer: string }[];
   /** Those that were read and count for nothing. */
   rejected: { ref: string; fault: string }[];
+  /** Why the receipts of a remote other than the first were left out. */
+  unreadable?: string[];
+  /** The cause of a `lockout`. */
+  fault?: string;
   /** A command for the author's clone, or null if nothing is left to do. */
   next: string | null;
   advice: string | null;
@@ -34,17 +40,12 @@ const mostListed = { changes: 200, rejected: 10 };
 
 export function toVerification(ends: { base: string; head: string }, judgement: Judgement): Verification {
   const { base, head } = ends;
-  const { commits, uncovered, onLanding, accepted, rejected } = judgement;
+  const { commits, uncovered, accepted, rejected, unreadable, lockout } = judgement;
   const changes = uncovered
     .map(changeReport)
     .map(({ path, state, kind, withheld }) => ({ path, state, kind, withheld }));
-  const state = stateOf(uncovered);
-  const [advice, next] = onLanding
-    ? [
-        'Only the merge would change this. Rebase, so that it can be reviewed, and push again',
-        `git rebase ${base.slice(0, 12)}`,
-      ]
-    : remedyFor(changes, `review-gate attest ${base.slice(0, 12)}..${head.slice(0, 12)}`);
+  const state = lockout ? 'lockout' : stateOf(uncovered);
+  const [advice, next] = wayOut(ends, judgement, changes);
   const isDone = state === 'satisfied';
   return {
     state,
@@ -54,24 +55,27 @@ export function toVerification(ends: { base: string; head: string }, judgement: 
     changes,
     receipts: accepted.map(({ name, commit, signer }) => ({ ref: name, commit, signer })),
     rejected: rejected.map(({ name, fault }) => ({ ref: name, fault })),
-    // The author's clone has seldom seen the base's newest commit, or one that the server made.
-    next: isDone ? null : `git fetch && ${next}`,
+    unreadable: unreadable.length > 0 ? unreadable : undefined,
+    fault: lockout?.fault,
+    next: isDone ? null : next,
     advice: isDone ? null : advice,
   };
 }
 
 export function describeVerification(verification: Verification, paint: Paint = plain): string {
-  const { changes, rejected, next, advice } = verification;
+  const { changes, rejected, unreadable = [], next, advice } = verification;
   return paragraphs(
     printable(headline(verification)),
     changes.length > 0 && listChanges(asStatus(changes), mostListed.changes, paint),
     rejected.length > 0 &&
       `These receipts count for nothing:\n${listCut(rejected, mostListed.rejected, ({ ref, fault }) => `${ref} ${fault}`)}`,
+    ...unreadable.map(printableLines),
     next && advice && describeNext(advice, next),
   );
 }
 
-export function headline({ state, commits, changes, receipts }: Verification): string {
+export function headline({ state, commits, changes, receipts, fault }: Verification): string {
+  if (fault) return `Not verified. ${fault}`;
   if (state !== 'satisfied') {
     return `Not verified: going by the valid receipts, ${causeOf(asStatus(changes))}.`;
   }
@@ -85,7 +89,22 @@ function asStatus(changes: Verification['changes']): ChangeReport[] {
   return changes.map((change) => ({ ...change, debt: false, findings: [] }));
 }
 
-function remedyFor(changes: Verification['changes'], attest: string): [advice: string, next: string] {
+function wayOut(
+  { base, head }: Pick<Verification, 'base' | 'head'>,
+  { lockout, onLanding }: Judgement,
+  changes: Verification['changes'],
+): [advice: string, next: string] {
+  // The author's clone has seldom seen the base's newest commit, or one that the server made.
+  const onBase = (command: string): string => `git fetch && git ${command} ${base.slice(0, 12)}`;
+  if (lockout) return [lockoutAdvice, `${onBase('checkout')} -- ${lockout.files.map(shellWord).join(' ')}`];
+  if (onLanding && changes.length > 0) {
+    return [
+      'Only the merge would change this. Rebase, so that it can be reviewed, and push again',
+      onBase('rebase'),
+    ];
+  }
+  // With whole ids, `attest` can fetch what the clone lacks.
+  const attest = `review-gate attest ${base}..${head}`;
   if (changes.some(({ state }) => state === 'unreviewed' || state === 'below-floor')) {
     return ['In a clone with a listed key, get a review and publish its receipt', `${attest} --review`];
   }

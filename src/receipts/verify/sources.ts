@@ -2,24 +2,35 @@ import type { Git } from '../../git/git.js';
 import { fields, terminated } from '../../git/run.js';
 import { toGateError, unavailableError } from '../../platform/errors.js';
 import { parseRefs, type ReceiptRef, receiptRefs } from '../format/ref-name.js';
-import { describeRemote } from '../remotes.js';
+import { describeRemote, fetchById } from '../remotes.js';
 
 /** Somewhere that receipts are kept. */
 export interface Source {
   refs: ReceiptRef[];
+  /** Why it could not be listed, if that is no reason to stop. */
+  unreadable?: string;
   /** Makes these objects readable. */
   fetch: (oids: string[]) => Promise<void>;
 }
 
-// By id and into the scratch object store, so that no ref, file or setting of the clone changes.
-const quietFetch = [
-  ...['fetch', '--quiet', '--stdin', '--no-tags', '--no-prune', '--no-filter', '--no-write-fetch-head'],
-  ...['--no-recurse-submodules', '--no-auto-maintenance', '--no-write-commit-graph'],
-];
 // A receipt shares no history with anything, and one that git dislikes is for us to turn away.
 const fetchSettings = ['fetch.negotiationAlgorithm=noop', 'fetch.fsckObjects=false', 'fetch.unpackLimit=1'];
 
-export async function remoteSource(git: Git, remote: string): Promise<Source> {
+/** Only the first has to answer. Another may be a private fork, which a job's token cannot read. */
+export function remoteSources(git: Git, remotes: string[]): Promise<Source[]> {
+  const skipped = (error: unknown): Source => ({
+    refs: [],
+    unreadable: toGateError(error).message,
+    fetch: () => Promise.resolve(),
+  });
+  return Promise.all(
+    remotes.map((remote, index) =>
+      index === 0 ? remoteSource(git, remote) : remoteSource(git, remote).catch(skipped),
+    ),
+  );
+}
+
+async function remoteSource(git: Git, remote: string): Promise<Source> {
   const failure = (error: unknown): never => {
     throw unavailableError(
       `The receipts could not be fetched from ${describeRemote(remote)}: ${toGateError(error).message}`,
@@ -31,7 +42,9 @@ export async function remoteSource(git: Git, remote: string): Promise<Source> {
     refs: parseRefs(fields(stdout, '\n')),
     fetch: async (oids) => {
       const input = terminated(oids, '\n');
-      await git.run([...quietFetch, '--', remote], { input, config: fetchSettings }).catch(failure);
+      await git
+        .run([...fetchById, '--no-filter', '--', remote], { input, config: fetchSettings })
+        .catch(failure);
     },
   };
 }

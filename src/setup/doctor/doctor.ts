@@ -15,6 +15,7 @@ import { listTracked } from '../tracked.js';
 import { type Check, failed, passed } from './check.js';
 import { checkHook } from './hooks.js';
 import { checkCopy, checkNode, checkState } from './installation.js';
+import { checkKey } from './key.js';
 import { checkOlderGit, neighbourNotes } from './neighbours.js';
 import { checkReviewer } from './reviewer.js';
 import { shellNotes } from './shell.js';
@@ -63,6 +64,7 @@ function checkersFor(session: Session): Record<string, Checker> {
     ...Object.fromEntries(gitHooks.map((hook) => [hook, () => checkHook(session, hook)])),
     'older git': () => checkOlderGit(session),
     reviewer: async () => checkReviewer(session, (await currentBase(session)).policy.config),
+    'signing key': () => checkKey(session),
     agents: () => checkAgents(session),
   };
 }

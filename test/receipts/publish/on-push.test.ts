@@ -87,11 +87,38 @@ test('a push stops with the cause and the remedy when signing or publishing fail
   const team = new Team();
   team.land();
   const refusal = (setup: string) => team.mask(team.refuses(`${setup}; git push -q`)).replace(/ +$/gm, '');
-  expect(refusal('git config --unset user.signingKey')).toMatchSnapshot('no key');
-  expect(refusal('git config user.signingKey 0123ABCD')).toMatchSnapshot('a GPG key');
+  expect(refusal('git config user.signingKey ../keys/lost')).toMatchSnapshot('a key that is gone');
   team.write(`${team.origin}/hooks/update`, '#!/bin/sh\ncase $1 in refs/heads/*) ;; *) exit 1;; esac', 0o755);
   expect(refusal('git config user.signingKey ../keys/alice')).toMatchSnapshot('the server declines');
   expect(refusal('rm ../bin/ssh-keygen')).toMatchSnapshot('no ssh-keygen');
+});
+
+test('with no SSH key a push goes through with a note, and a key of our own setting leaves GPG alone', () => {
+  const team = new Team();
+  team.land();
+  expect(team.transcript('git config --unset user.signingKey; git push -q')).toMatchSnapshot();
+  team.land();
+  expect(team.try('git config user.signingKey 0123ABCD; git push -q').stderr).toContain('has no receipt');
+  expect(team.uncovered()).toEqual(['unreviewed a.js']);
+  expect(team.try('review-gate attest main.. --review').stderr).toContain('this clone names none');
+  team.allows('git config review-gate.signingKey ../keys/alice; review-gate attest main..');
+});
+
+test('doctor fails on a key that is missing or not listed', () => {
+  const team = new Team();
+  const check = (setup: string) =>
+    JSON.parse(team.try(`${setup}; review-gate doctor --json`).stdout).checks.find(
+      ({ name }) => name === 'signing key',
+    );
+  expect(check(':')).toMatchObject({ ok: true, detail: 'receipts are signed as alice@example.com' });
+  expect(check('git config user.signingKey ../keys/eve')).toMatchObject({
+    ok: false,
+    detail: expect.stringContaining('does not list'),
+  });
+  expect(check('git config --unset user.signingKey')).toMatchObject({
+    ok: false,
+    fix: expect.stringContaining('signingKey'),
+  });
 });
 
 test('the key may be under ~, or a literal that an agent holds', async () => {
