@@ -21,6 +21,7 @@ const programs = {
   agents: 'src/agents/main.ts',
   cli: 'src/cli/main.ts',
   hooks: 'src/hooks/main.ts',
+  tools: 'src/review/tools/main.ts',
 };
 
 /** What an `import()` loads from a bundle of its own, so that a hook parses nothing that it does not run. */

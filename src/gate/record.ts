@@ -37,6 +37,17 @@ export interface Cost {
   /** Of the prompt. */
   bytes?: number;
   tokens?: { input: number; output: number };
+  tools?: ToolUse;
+}
+
+/** What a reviewer was sent beyond the prompt, because it asked. */
+export interface ToolUse {
+  calls: number;
+  bytes: number;
+  /** Those that it was sent lines of. */
+  files: GitPath[];
+  /** What it searched for. */
+  patterns: string[];
 }
 
 export interface ReviewedChange {

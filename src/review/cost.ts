@@ -1,4 +1,5 @@
 import type { Cost } from '../gate/record.js';
+import { totalToolUse } from './tools/folder.js';
 
 /** Adds up calls. What none of them reported stays unreported. */
 export function totalCost(costs: Cost[]): Cost | undefined {
@@ -13,5 +14,6 @@ export function totalCost(costs: Cost[]): Cost | undefined {
       tokens.length > 0
         ? { input: sum(tokens.map(({ input }) => input)), output: sum(tokens.map(({ output }) => output)) }
         : undefined,
+    tools: totalToolUse(costs.flatMap((cost) => cost.tools ?? [])),
   };
 }

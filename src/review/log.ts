@@ -1,12 +1,12 @@
 import { type Place, withSession } from '../check/session.js';
 import { distinctFindings } from '../gate/finding.js';
-import type { Closure, Cost, Review } from '../gate/record.js';
+import type { Closure, Cost, Review, ToolUse } from '../gate/record.js';
 import { displayPath } from '../messages/status-report.js';
 import { type StoredRecord, timeOf } from '../state/records.js';
 import { totalCost } from './cost.js';
 
 /** A round of review, with its batches added up, or the closing of a finding. */
-export interface LogEntry extends Partial<Cost> {
+export interface LogEntry extends Partial<Omit<Cost, 'tools'>> {
   at: string;
   /** How it was recorded. */
   kind: Review['source'] | Closure['action'];
@@ -17,6 +17,8 @@ export interface LogEntry extends Partial<Cost> {
   findings: { id: string; severity: string; title: string }[];
   resolved: string[];
   note?: string;
+  /** What the reviewer read through its tools. */
+  tools?: Omit<ToolUse, 'files'> & { files: string[] };
 }
 
 /** The latest reviews, approvals, dismissals and deferrals in this clone, the newest first. */
@@ -70,5 +72,6 @@ function roundEntry(batches: Review[]): Entry {
     resolved: [...new Set(batches.flatMap(({ resolved }) => resolved.map(({ id }) => id)))],
     note,
     ...cost,
+    tools: cost?.tools && { ...cost.tools, files: cost.tools.files.map(displayPath).sort() },
   };
 }

@@ -54,9 +54,19 @@ function describeEntry(entry: LogEntry): string {
   const lines = [
     `${paint('bold', at.replace(/\.\d+Z$/, 'Z'))}  ${printable(facts.filter(Boolean).join(', '))}`,
     listCut(files, 5, printable),
+    entry.tools && indent(describeToolUse(entry.tools)),
     listCut(findings, 10, ({ id, severity, title }) => `${id}  ${severity}  ${printable(title)}`),
     resolved.length > 0 && indent(`resolved: ${resolved.join(', ')}`),
     note && indent(`note: ${printable(note)}`),
+  ];
+  return lines.filter(Boolean).join('\n');
+}
+
+function describeToolUse({ calls, bytes, files, patterns }: NonNullable<LogEntry['tools']>): string {
+  const lines = [
+    `${count(calls, 'tool call')}, ${count(bytes, 'more byte')} sent`,
+    listCut(files, 10, (file) => `read ${printable(file)}`),
+    listCut(patterns, 5, (pattern) => `searched for ${printable(pattern)}`),
   ];
   return lines.filter(Boolean).join('\n');
 }

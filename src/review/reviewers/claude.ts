@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import type { Reading } from './ask-program.js';
-import { readJson, type VendorCli } from './vendor-cli.js';
+import { mostTurns, readJson, serverName, serverSetting, type VendorCli } from './vendor-cli.js';
 
 const tokenCount = v.optional(v.number(), 0);
 const resultEvent = v.object({
@@ -26,31 +26,38 @@ const output = v.pipe(
   resultEvent,
 );
 
+const settings = { disableAllHooks: true, outputStyle: 'default' };
+
 export const claude: VendorCli = {
   name: 'claude',
   vendor: 'Anthropic',
   package: '@anthropic-ai/claude-code',
 
-  call: ({ prompt, schema }) => ({
+  call: (request) => ({
     args: [
       '--print',
       '--output-format=json',
-      `--json-schema=${JSON.stringify(schema)}`,
+      `--json-schema=${JSON.stringify(request.schema)}`,
       '--tools=',
-      // No hooks, plugins or MCP servers. Unlike `--bare`, it keeps a subscription's login.
-      '--safe-mode',
+      // Not `--bare`, which loses a subscription's login. Safe mode would keep our server from starting too.
+      ...(request.tools ? [`--settings=${JSON.stringify(settings)}`] : ['--safe-mode']),
       '--setting-sources=user',
       '--strict-mcp-config',
+      `--mcp-config=${JSON.stringify({ mcpServers: serverSetting(request).servers })}`,
+      `--allowedTools=mcp__${serverName}`,
       '--disable-slash-commands',
       '--permission-mode=dontAsk',
       '--no-session-persistence',
-      '--max-turns=8',
+      `--max-turns=${mostTurns(request)}`,
     ],
     // An input that starts with a slash is taken for a command.
-    input: `Answer the request below.\n\n${prompt}`,
+    input: `Answer the request below.\n\n${request.prompt}`,
     env: {
+      ...serverSetting(request).env,
       // An attachment is the file that an `@path` in the prompt names.
       CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
+      CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+      CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1',
       CLAUDE_CODE_MAX_RETRIES: '2',
       // A prompt that is too long has to fail: a review of its summary is no review.
       DISABLE_COMPACT: '1',

@@ -6,7 +6,7 @@ import { toGateError } from '../../platform/errors.js';
 import { homeFolder } from '../../platform/programs/environment.js';
 import { programFailure } from '../../platform/programs/run-program.js';
 import type { Reading } from './ask-program.js';
-import { readJson, type VendorCli } from './vendor-cli.js';
+import { readJson, serverName, type VendorCli } from './vendor-cli.js';
 
 const event = v.variant('type', [
   v.object({
@@ -41,7 +41,7 @@ export const codex: VendorCli = {
   vendor: 'OpenAI',
   package: '@openai/codex',
 
-  call: ({ prompt, schema }, env) => ({
+  call: ({ prompt, schema, tools }, env) => ({
     args: [
       'exec',
       '--json',
@@ -49,7 +49,7 @@ export const codex: VendorCli = {
       '--sandbox=read-only',
       '--ephemeral',
       '--skip-git-repo-check',
-      ...[...settings, mcpServersOff(env)].map((setting) => `--config=${setting}`),
+      ...[...settings, mcpServers(tools, env)].map((setting) => `--config=${setting}`),
     ],
     input: prompt,
     files: { 'schema.json': JSON.stringify(schema) },
@@ -68,13 +68,20 @@ export const codex: VendorCli = {
   },
 };
 
-/** MCP servers run outside the sandbox, and can only be turned off one by one. */
-function mcpServersOff(env: NodeJS.ProcessEnv): string {
+/** Ours alone. The user's run outside the sandbox, and can only be turned off one by one. */
+function mcpServers([command, ...args]: string[] = [], env: NodeJS.ProcessEnv): string {
   const names = ['/etc/codex', env.CODEX_HOME || path.join(homeFolder(env), '.codex')]
     .map((folder) => path.join(folder, 'config.toml'))
     .filter((file) => fs.existsSync(file))
     .flatMap(mcpServersIn);
-  return `mcp_servers={${[...new Set(names)].map((name) => `${JSON.stringify(name)}={enabled=false}`)}}`;
+  const servers = new Map(names.map((name) => [name, 'enabled=false']));
+  if (command) {
+    servers.set(
+      serverName,
+      `command=${JSON.stringify(command)},args=${JSON.stringify(args)},required=true,omit_tools_from=["deferred"]`,
+    );
+  }
+  return `mcp_servers={${[...servers].map(([name, server]) => `${JSON.stringify(name)}={${server}}`)}}`;
 }
 
 function mcpServersIn(file: string): string[] {

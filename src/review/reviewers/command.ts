@@ -14,9 +14,18 @@ export function commandReviewer({ command, timeout }: CommandSetting, env: NodeJ
     name,
     vendor: undefined,
     isInstalled: (cwd) => findProgram(name, cwd, env) !== undefined,
-    ask: ({ prompt, cwd, signal }) =>
+    ask: ({ prompt, cwd, tools, signal }) =>
       askProgram(
-        { label: `The reviewer ${name}`, argv: command, cwd, env, input: prompt, timeout, signal },
+        {
+          label: `The reviewer ${name}`,
+          argv: command,
+          cwd,
+          // With no tools, an inherited value must not stand in.
+          env: { ...env, REVIEW_GATE_TOOLS: tools && JSON.stringify(tools) },
+          input: prompt,
+          timeout,
+          signal,
+        },
         ({ stdout }) => ({ text: stdout }),
       ),
   };

@@ -1,24 +1,33 @@
+import { stringify as toToml } from 'smol-toml';
 import * as v from 'valibot';
 import { unavailableError } from '../../platform/errors.js';
 import type { Reading } from './ask-program.js';
 import type { Request } from './reviewer.js';
-import { readJson, type VendorCli } from './vendor-cli.js';
+import { mostTurns, readJson, serverName, serverSetting, type VendorCli } from './vendor-cli.js';
 
 // Gemini CLI drops the rest of a longer input, and carries on.
 const maxInputMebibytes = 8;
 
 // Neither the default mode nor plan mode is read-only.
-const denyAllTools = '[[rule]]\ntoolName = "*"\ndecision = "deny"\npriority = 999\n';
+const policy = toToml({
+  rule: [
+    { toolName: '*', decision: 'deny', priority: 998 },
+    { toolName: '*', mcpName: serverName, decision: 'allow', priority: 999 },
+  ],
+});
 
 // These have no flags. As the settings of a trusted working folder, they override the user's.
-const settings = {
+const settingsFor = (request: Request): object => ({
   context: { includeDirectoryTree: false },
   general: { maxAttempts: 3 },
   hooksConfig: { enabled: false },
   ide: { enabled: false },
-  model: { maxSessionTurns: 8 },
+  mcpServers: serverSetting(request).servers,
+  model: { maxSessionTurns: mostTurns(request) },
   skills: { enabled: false },
-};
+  // If it had a `read_file` of its own to deny, it would hide ours as well.
+  tools: { core: [] },
+});
 
 const tokenCount = v.optional(v.number(), 0);
 const modelStats = v.object({
@@ -42,11 +51,11 @@ export const gemini: VendorCli = {
       '--policy=policy.toml',
       '--extensions=none',
       // An empty list would allow all.
-      '--allowed-mcp-server-names=review-gate-allows-none',
+      `--allowed-mcp-server-names=${request.tools ? serverName : 'review-gate-allows-none'}`,
     ],
     input: inputFor(request),
-    env: { GEMINI_CLI_TRUST_WORKSPACE: 'true' },
-    files: { 'policy.toml': denyAllTools, '.gemini/settings.json': JSON.stringify(settings) },
+    env: { ...serverSetting(request).env, GEMINI_CLI_TRUST_WORKSPACE: 'true' },
+    files: { 'policy.toml': policy, '.gemini/settings.json': JSON.stringify(settingsFor(request)) },
   }),
 
   read({ stdout, stderr }): Reading {

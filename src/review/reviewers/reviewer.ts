@@ -4,6 +4,8 @@ export interface Request {
   schema: object;
   /** The top level of the repository. */
   cwd: string;
+  /** The command line of the MCP server through which it may read the repository. */
+  tools?: string[];
   signal?: AbortSignal;
 }
 

@@ -1,11 +1,12 @@
 import * as v from 'valibot';
 import { findProgram } from '../../platform/programs/find-program.js';
 import { type Outcome, programFailure } from '../../platform/programs/run-program.js';
+import { budget } from '../tools/budget.js';
 import { askProgram, type Reading } from './ask-program.js';
 import type { Reply, Request, Reviewer } from './reviewer.js';
 import { workingFolder } from './working-folder.js';
 
-/** How to call one vendor's program with no tools, hooks or attachments, and how to read its output. */
+/** How to call one vendor's program with none of its own tools, hooks or attachments, and how to read its output. */
 export interface VendorCli {
   name: string;
   vendor: string;
@@ -21,6 +22,24 @@ interface Call {
   env?: Record<string, string>;
   /** Files to put in its working folder, by relative path. */
   files?: Record<string, string>;
+}
+
+/** Not `review-gate`: the user's settings may have that server, and would be merged with this one. */
+export const serverName = 'under-review';
+
+/** Enough to spend the budget one call at a time, to be told so, and to answer. */
+export function mostTurns({ tools }: Request): number {
+  return 8 + (tools ? budget.calls : 0);
+}
+
+/**
+ * The server as Claude Code's and Gemini CLI's settings name one. Both expand variables in it, so its
+ * words go in variables: a `$` in a path is then safe, and the settings are the same for every call.
+ */
+export function serverSetting({ tools = [] }: Request): { servers: object; env: Record<string, string> } {
+  const env = Object.fromEntries(tools.map((word, index) => [`REVIEW_GATE_TOOLS_${index}`, word]));
+  const [command, ...args] = Object.keys(env).map((name) => `\${${name}}`);
+  return { servers: command ? { [serverName]: { command, args } } : {}, env };
 }
 
 export interface VendorOptions {

@@ -1,0 +1,120 @@
+import * as v from 'valibot';
+import { type GitPath, pathText } from '../../gate/change.js';
+import { usageError } from '../../platform/errors.js';
+import { printable } from '../../platform/printable.js';
+import { count } from '../../platform/words.js';
+import { firstPage } from './budget.js';
+import type { Files, Line } from './files.js';
+import { inTime, type Pattern, parseGlob, parsePattern } from './patterns.js';
+import { glob, shortText, tool, wholeNumber } from './tool.js';
+
+// A search must not tell whether a guess at a secret is right, even by failing or by being slow. So the
+// pattern only ever runs on masked text. Git picks the files by the plain words that a match has to hold,
+// and a line counts only if it holds them outside its masks: no secret can then have decided a reply.
+
+const mostMatches = 100;
+const mostPerFile = 20;
+const longestExcerpt = 240;
+const readAhead = 16;
+const mostSeconds = 10;
+
+interface Match {
+  path: GitPath;
+  text: string;
+}
+
+export const search = tool({
+  description:
+    'Lines that match a JavaScript regular expression, in the version under review. Start with (?i) to ignore case.',
+  input: v.object({ pattern: v.pipe(shortText, v.nonEmpty()), glob, skip: wholeNumber(0) }),
+
+  async run(files, input) {
+    const { skip = 0 } = input;
+    const { matches, stopped } = await findMatches(files, input, skip + mostMatches + 1);
+    const wanted = matches.slice(skip, skip + mostMatches);
+    const page = firstPage(
+      wanted.map(({ path, text }, index) =>
+        path === wanted[index - 1]?.path ? text : `${printable(pathText(path))}\n${text}`,
+      ),
+    );
+    const next = skip + page.length;
+    const end = next < matches.length ? `More: skip=${next}` : stopped;
+    return {
+      text: [...page, ...(end ? [end] : [])].join('\n') || `No ${skip > 0 ? 'more ' : ''}matches.`,
+      files: [...new Set(wanted.slice(0, page.length).map(({ path }) => path))],
+      pattern: input.pattern,
+    };
+  },
+});
+
+/** At least `enough` matches if there are that many, or those so far and why there are no more. */
+async function findMatches(
+  files: Files,
+  input: { pattern: string; glob?: string },
+  enough: number,
+): Promise<{ matches: Match[]; stopped?: string }> {
+  const pattern = parsePattern(input.pattern);
+  const { under, pathspecs, select } = parseGlob(input.glob);
+  const [words] = pattern.words;
+  // The glob is a pattern too, so it runs on all the names and not on git's choice of them.
+  const [holding, selected] = await Promise.all([
+    words && files.holding(words, { ignoreCase: pattern.regex.ignoreCase, pathspecs }),
+    input.glob || !words ? files.paths('after', under).then(select) : undefined,
+  ]);
+  if (input.glob && selected?.length === 0) throw usageError('No file matches the glob.', 'Try list_files.');
+  const isSelected = new Set(selected);
+  const paths = holding?.filter((path) => !selected || isSelected.has(path)) ?? selected ?? [];
+  const most = selected?.length === 1 ? enough : mostPerFile;
+
+  const matches: Match[] = [];
+  const deadline = Date.now() + mostSeconds * 1000;
+  for await (const { path, lines } of linesOf(files, paths, pattern)) {
+    const found = lines.length === 0 ? [] : inTime(() => matchesIn(lines, pattern));
+    if (!found) {
+      return {
+        matches,
+        stopped: `Stopped: the pattern is too slow on ${printable(pathText(path))}. Make it simpler.`,
+      };
+    }
+    const rest = found.length - most;
+    for (const text of found.slice(0, most)) matches.push({ path, text });
+    if (rest > 0) matches.push({ path, text: `… and ${count(rest, 'more line')}: search this file alone` });
+    if (matches.length >= enough) break;
+    if (Date.now() > deadline) {
+      return {
+        matches,
+        stopped: `Stopped after ${mostSeconds} seconds. Give a glob, or a longer plain word.`,
+      };
+    }
+  }
+  return { matches };
+}
+
+/** Each file with its lines, or with none if it cannot be searched. Git would not find a word in UTF-16. */
+async function* linesOf(
+  files: Files,
+  paths: GitPath[],
+  { hasWords }: Pattern,
+): AsyncIterable<{ path: GitPath; lines: Line[] }> {
+  for (let start = 0; start < paths.length; start += readAhead) {
+    const reading = paths.slice(start, start + readAhead).map(async (path) => {
+      const content = await files.read({ path, version: await files.versionAt('after', path) }, hasWords);
+      return { path, lines: 'lines' in content && content.isUtf8 ? content.lines : [] };
+    });
+    yield* await Promise.all(reading);
+  }
+}
+
+function matchesIn(lines: Line[], { regex, hasWords }: Pattern): string[] {
+  return lines.flatMap(({ text, verbatim }, index) => {
+    const match = hasWords(verbatim.join('\n')) && regex.exec(text);
+    return match ? `${index + 1}\t${excerpt(text, match.index)}` : [];
+  });
+}
+
+function excerpt(text: string, at: number): string {
+  if (text.length <= longestExcerpt) return text;
+  const start = Math.max(0, at - longestExcerpt / 4);
+  const end = start + longestExcerpt;
+  return `${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`;
+}
