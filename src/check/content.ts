@@ -1,9 +1,7 @@
+import { largestShown } from '../gate/withheld.js';
 import { absent, type FileVersion, hasBlob, oidOf } from '../gate/change.js';
 import type { Git } from '../git/git.js';
 import { type Sample, sampleFile } from '../git/worktree.js';
-
-/** Past this, a file is never read whole, and a text file is for a person to approve. */
-export const largestShown = 32 * 1024 * 1024;
 
 const headLength = 64 * 1024;
 

@@ -1,50 +1,121 @@
-import type { GitPath } from '../gate/change.js';
-import { absent, afterOf, beforeOf, type FileVersion } from '../gate/change.js';
+import {
+  absent,
+  afterOf,
+  beforeOf,
+  type Change,
+  type FileVersion,
+  type GitPath,
+  hasBlob,
+  oidOf,
+} from '../gate/change.js';
 import type { FileStatus } from '../gate/file-status.js';
-import { hasSecretName, holdsPrivateKey } from '../gate/secrets.js';
+import { hasSecretName, isCopy, isFilledIn, isTemplate, mayBeCopy, settingsIn } from '../gate/secrets.js';
 import { textOf } from '../gate/text.js';
-import type { Withheld } from '../gate/withheld.js';
+import { largestLoose, largestShown, reasonToWithhold, type Withheld } from '../gate/withheld.js';
+import { treeOf } from '../git/commits.js';
 import type { Git } from '../git/git.js';
-import { type Sample, sampleFile } from '../git/worktree.js';
+import { versionAt } from '../git/trees.js';
+import { type Sample, statFile } from '../git/worktree.js';
 import { mapLimited } from '../platform/map-limited.js';
-import { largestShown, sampleBlob, sampleEdit } from './content.js';
-import type { CommitBase } from './history/commit-base.js';
-import type { Session } from './session.js';
+import { sampleEdit } from './content.js';
+import { committedSecrets, secretsInFolder, secretsOnDisk } from './secret-files.js';
 
-const largestUntracked = 1024 * 1024;
+type Lines = Set<string>;
 
-/** The changes that no model may be shown, and why. */
+/** The changes that no model may be shown, and why. Only a person covers them. */
 export async function findWithheld(
-  { git }: Session,
-  _base: CommitBase,
+  { git }: { git: Git },
+  { parents }: { parents: string[] },
   files: Pick<FileStatus, 'change' | 'isUntracked'>[],
 ): Promise<Map<GitPath, Withheld>> {
-  const reasons = await mapLimited(files, (file) => reasonToWithhold(git, file));
+  const withholding = new Withholding(
+    git,
+    parents,
+    files.flatMap(({ change }) => [beforeOf(change), afterOf(change)]),
+  );
+  const reasons = await mapLimited(files, async ({ change, isUntracked }) => {
+    const isLoose = isUntracked && change.before === absent && !hasSecretName(change.path);
+    const isLarge = isLoose && (statFile(git.repo, change.path)?.size ?? 0) > largestLoose;
+    return isLarge ? 'too-large' : withholding.ofChange(change);
+  });
   return new Map(
     files.flatMap(({ change }, index) => (reasons[index] ? [[change.path, reasons[index]]] : [])),
   );
 }
 
-/** Only a person covers such a change. A diff shows both of its sides, so both count. */
-async function reasonToWithhold(
-  git: Git,
-  { change, isUntracked }: Pick<FileStatus, 'change' | 'isUntracked'>,
-): Promise<Withheld | undefined> {
-  if (hasSecretName(change.path)) return 'secret';
-  if (isUntracked && change.before === absent) {
-    const sample = sampleFile(git.repo, change.path, (size) => (size > largestUntracked ? 0 : size));
-    return sample && sample.size > largestUntracked ? 'too-large' : inspect(afterOf(change), sample);
+/** Tells whether any version of any file is withheld. It looks for originals once, and only if it has to. */
+export class Withholding {
+  private known?: Promise<Lines[]>;
+  private searched?: Promise<Lines[]>;
+
+  /** Originals are sought in `commits` and their history, on disk, and among the files `atHand`. */
+  constructor(
+    private readonly git: Git,
+    private readonly commits: string[],
+    private readonly atHand: FileVersion[] = [],
+  ) {}
+
+  /** A diff shows both of its sides, so both count. */
+  async ofChange(change: Change): Promise<Withheld | undefined> {
+    const isNew = change.before === absent;
+    const [before, after] = await Promise.all(
+      [beforeOf(change), afterOf(change)].map((file) => this.of(file, isNew)),
+    );
+    return before ?? after;
   }
-  const [before, after] = await Promise.all([
-    sampleBlob(git, beforeOf(change)),
-    sampleEdit(git, afterOf(change)),
-  ]);
-  return inspect(beforeOf(change), before) ?? inspect(afterOf(change), after);
+
+  /** Unless the file is known to be an old one, it is searched for as a new one is. */
+  async of(file: FileVersion, isNew = true): Promise<Withheld | undefined> {
+    const { path } = file;
+    if (file.version === absent) return undefined;
+    const sample = hasSecretName(path) ? undefined : await this.sample(file);
+    const reason = reasonToWithhold(path, sample);
+    if (reason || !sample) return reason;
+
+    this.known ??= this.linesOfAll(this.atHand.filter((other) => hasSecretName(other.path)));
+    const lines = linesOf(sample);
+    const originals = [...(await this.known), ...(mayBeCopy(lines, isNew) ? await this.search(path) : [])];
+    const alike = originals.filter((original) => isCopy(lines, original));
+    if (alike.length === 0) return undefined;
+    if (!isTemplate(path)) return 'secret';
+    const version = await versionAt(this.git, await treeOf(this.git, this.commits[0]), path);
+    const committed = linesOf(await this.sample({ path, version }));
+    return alike.some((original) => isFilledIn(lines, committed, original)) ? 'secret' : undefined;
+  }
+
+  private async search(path: GitPath): Promise<Lines[]> {
+    const { git, commits } = this;
+    this.searched ??= Promise.all([
+      committedSecrets(git, commits).then((files) => this.linesOfAll(files)),
+      secretsOnDisk(git).then((samples) => samples.map(linesOf)),
+    ]).then((lists) => lists.flat());
+    return [...(await this.searched), ...this.beside(path)];
+  }
+
+  private readonly folders = new Map<GitPath, Lines[]>();
+
+  /** The search of the disk does not go deep into new folders. */
+  private beside(path: GitPath): Lines[] {
+    const folder = path.slice(0, path.lastIndexOf('/') + 1) as GitPath;
+    const found = this.folders.get(folder) ?? secretsInFolder(this.git, folder).map(linesOf);
+    this.folders.set(folder, found);
+    return found;
+  }
+
+  private linesOfAll(files: FileVersion[]): Promise<Lines[]> {
+    return mapLimited(files, async (file) => linesOf(await this.sample(file)));
+  }
+
+  /** A file of middling size is neither a key nor too large, and is not read. */
+  private async sample(file: FileVersion): Promise<Sample | undefined> {
+    const { git } = this;
+    if (!hasBlob(file.version)) return undefined;
+    const { size = 0 } = (await git.info(oidOf(file.version))) ?? statFile(git.repo, file.path) ?? {};
+    return size > largestLoose && size <= largestShown ? undefined : sampleEdit(git, file);
+  }
 }
 
-export function inspect({ path }: FileVersion, sample: Sample | undefined): Withheld | undefined {
-  const text = sample && textOf(path, sample.bytes);
-  if (!sample || text === undefined) return undefined;
-  if (sample.size > largestShown) return 'too-large';
-  return holdsPrivateKey(text) ? 'secret' : undefined;
+/** A binary has none, under any name. */
+function linesOf(sample: Sample | undefined): Lines {
+  return settingsIn((sample && sample.size <= largestLoose && textOf('' as GitPath, sample.bytes)) || '');
 }

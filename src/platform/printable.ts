@@ -15,6 +15,14 @@ export function printableLines(text: string): string {
     .replace(unprintable, (character) => ('\n\t'.includes(character) ? character : spellOut(character)));
 }
 
+/** Like `printable`, but no two names come out alike: backslashes that could pass for an escape are doubled. */
+export function printableName(name: string): string {
+  const doubled = name.replace(/\\+(.?)/gs, (match, next: string) =>
+    /[nrtu]/.test(next) || printable(next) !== next ? match.slice(0, -1) + match : match,
+  );
+  return printable(doubled);
+}
+
 function spellOut(character: string): string {
   return names[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

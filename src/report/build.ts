@@ -12,7 +12,8 @@ import { describeFiles } from './files.js';
 import { describeFindings, openOn } from './findings.js';
 import { recordsOfWork } from './history.js';
 import { deferredEntries } from './ledger-entries.js';
-import { redact } from './redact.js';
+import { maskReport } from './mask.js';
+import { maskerOf } from '../review/secrets/index.js';
 import type { Report } from './report.js';
 
 export interface ReportOptions extends Place {
@@ -40,7 +41,7 @@ export function buildReport({ base: requested, cwd, env }: ReportOptions = {}): 
       const records = await recordsOfWork(strict, { assessment, changes, commits, open });
       const { state, debt, withheld, warnings } = reportOn(session, assessment);
       const entries = deferredEntries(session.repo, policy.config.ledger);
-      return redact({
+      return maskReport(await maskerOf(git), {
         format: 1,
         generated: new Date().toISOString(),
         state,

@@ -1,5 +1,5 @@
-import { afterOf, beforeOf } from '../gate/change.js';
-import { hasSecretName } from '../gate/secrets.js';
+import { absent, afterOf, beforeOf } from '../gate/change.js';
+import { Withholding } from '../check/withheld.js';
 import type { TreeChange } from '../git/diff.js';
 import type { Git } from '../git/git.js';
 import { type Rendered, render } from '../review/render.js';
@@ -14,18 +14,19 @@ const atOnce = 200;
 
 const nothing = { notes: [], added: 0, removed: 0, diff: '' };
 
-/** The diff of each change, unless either of its sides may hold a secret. */
-export async function diffsOf(git: Git, changes: TreeChange[]): Promise<Diff[]> {
+/** The diff of each change, with credentials masked, unless either of its sides is withheld. */
+export async function diffsOf(git: Git, parents: string[], changes: TreeChange[]): Promise<Diff[]> {
+  const all = changes.map((change) => ({ from: change.renamedFrom ?? beforeOf(change), to: afterOf(change) }));
+  const withholding = new Withholding(git, parents, all.flatMap(({ from, to }) => [from, to]));
   const diffs: Diff[] = [];
   let room = largestTotal;
-  for (let start = 0; start < changes.length; start += atOnce) {
-    const pairs = changes
-      .slice(start, start + atOnce)
-      .map((change) => ({ from: change.renamedFrom ?? beforeOf(change), to: afterOf(change) }));
+  for (let start = 0; start < all.length; start += atOnce) {
+    const pairs = all.slice(start, start + atOnce);
     const rendered = await render(git, pairs);
     for (const [index, { from, to }] of pairs.entries()) {
-      const isSecret = hasSecretName(from.path) || hasSecretName(to.path);
-      const diff = toDiff(rendered[index] as Rendered, isSecret, Math.min(room, largestDiff));
+      const isNew = from.version === absent || from.path !== to.path;
+      const withheld = (await withholding.of(from, isNew)) ?? (await withholding.of(to, isNew));
+      const diff = withheld ? { withheld, ...nothing } : toDiff(rendered[index] as Rendered, Math.min(room, largestDiff));
       room -= diff.diff.length;
       diffs.push(diff);
     }
@@ -33,16 +34,9 @@ export async function diffsOf(git: Git, changes: TreeChange[]): Promise<Diff[]> 
   return diffs;
 }
 
-function toDiff({ heading, hunks, isWithheld }: Rendered, isSecret: boolean, room: number): Diff {
-  if (isSecret) return { withheld: 'secret', ...nothing };
-  if (isWithheld) {
-    return {
-      withheld: /^(was|now): text file too large/m.test(heading) ? 'too-large' : 'secret',
-      ...nothing,
-    };
-  }
+function toDiff({ heading, hunks }: Rendered, room: number): Diff {
   const facts = {
-    notes: heading.match(/^(was:|now:|old mode|new mode|new file mode (?!100644)).*/gm) ?? [],
+    notes: heading.match(/^(was:|now:|encoding:|bytes:|line ends:|old mode|new mode|new file mode (?!100644)).*/gm) ?? [],
     added: hunks.match(/\n\+/g)?.length ?? 0,
     removed: hunks.match(/\n-/g)?.length ?? 0,
   };

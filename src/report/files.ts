@@ -43,7 +43,7 @@ export async function describeFiles(session: Session, git: Git, work: Work): Pro
 
   const formerNames = new Set(changes.map(({ renamedFrom }) => renamedFrom?.path));
   const shown = changes.filter(({ path }) => !formerNames.has(path));
-  const diffs = await diffsOf(git, shown);
+  const diffs = await diffsOf(git, assessment.base.parents, shown);
   return shown.map((change, index) => {
     const { path, renamedFrom } = change;
     const halves = [change, ...(renamedFrom ? [byPath.get(renamedFrom.path) as TreeChange] : [])];

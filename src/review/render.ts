@@ -1,5 +1,5 @@
-import { largestShown, sampleBlob } from '../check/content.js';
-import { inspect } from '../check/withheld.js';
+import { sampleBlob } from '../check/content.js';
+import { largestShown, reasonToWithhold } from '../gate/withheld.js';
 import {
   absent,
   type FileVersion,
@@ -10,12 +10,13 @@ import {
   toGitPath,
   type Version,
 } from '../gate/change.js';
-import { textOf } from '../gate/text.js';
+import { type Encoding, encodingOf, isBinary, textOf } from '../gate/text.js';
 import type { Git } from '../git/git.js';
 import { makeTree } from '../git/trees.js';
 import { displayPath } from '../messages/status-report.js';
 import { unavailableError } from '../platform/errors.js';
-import { printable } from '../platform/printable.js';
+import { printableName } from '../platform/printable.js';
+import { type Masker, maskerOf } from './secrets/index.js';
 
 export interface Comparison {
   from: FileVersion;
@@ -31,8 +32,10 @@ export interface Rendered {
 
 /** One side of a diff. */
 interface Side {
-  /** The blob to diff, in UTF-8. Absent unless there is text to show. */
-  text: Version;
+  file: FileVersion;
+  /** Absent unless there is text to show. */
+  content?: Buffer;
+  encoding?: Encoding;
   /** Said of a version that is not shown line by line. */
   summary?: string;
   isWithheld: boolean;
@@ -40,33 +43,36 @@ interface Side {
 
 const contextLines = 8;
 
-/** Diffs each pair. The content decides what is text: no attribute or driver can hide a line. */
-export async function render(git: Git, comparisons: Comparison[]): Promise<Rendered[]> {
-  const sides: [Side, Side][] = [];
-  for (const { from, to } of comparisons) {
-    sides.push(await Promise.all([describeSide(git, from), describeSide(git, to)]));
+/**
+ * Diffs each pair. The content decides what is text: no attribute or driver can hide a line.
+ * Credentials are masked, except for a person at this machine.
+ */
+export async function render(
+  git: Git,
+  comparisons: Comparison[],
+  audience: 'model' | 'person' = 'model',
+): Promise<Rendered[]> {
+  const masker = audience === 'model' && comparisons.length > 0 ? await maskerOf(git) : undefined;
+  const pairs: Version[][] = [];
+  const described: Omit<Rendered, 'hunks'>[] = [];
+  for (const comparison of comparisons) {
+    const [from, to] = await Promise.all([readSide(git, comparison.from), readSide(git, comparison.to)]);
+    const escaped = [from.encoding, to.encoding].includes('not UTF-8');
+    // Text that became a binary is gone, and has no lines to compare with.
+    pairs.push([from, to].map((side) => (to.summary ? absent : blobToDiff(git, side, escaped, masker))));
+    described.push({
+      heading: headingOf(comparison, notesOn(from, to)),
+      isWithheld: from.isWithheld || to.isWithheld,
+    });
   }
-  // Text that became a binary is gone, and has no lines to compare with.
-  const hunks = await diffBlobs(
-    git,
-    sides.map(([from, to]) => (to.summary ? [absent, absent] : [from.text, to.text])),
-  );
-  return comparisons.map((comparison, index) => {
-    const [from, to] = sides[index] as [Side, Side];
-    const heading = headingOf(comparison, [
-      from.summary && `was: ${from.summary}`,
-      to.summary && `now: ${to.summary}`,
-    ]);
-    return { heading, hunks: hunks[index] ?? '', isWithheld: from.isWithheld || to.isWithheld };
-  });
+  const hunks = await diffBlobs(git, pairs);
+  return described.map((description, index) => ({ ...description, hunks: hunks[index] ?? '' }));
 }
 
-async function describeSide(git: Git, file: FileVersion): Promise<Side> {
+async function readSide(git: Git, file: FileVersion): Promise<Side> {
   const { path, version } = file;
-  if (version === absent) return { text: absent, isWithheld: false };
-  if (!hasBlob(version)) {
-    return { text: absent, summary: `submodule at commit ${oidOf(version)}`, isWithheld: false };
-  }
+  if (version === absent) return { file, isWithheld: false };
+  if (!hasBlob(version)) return { file, summary: `submodule at commit ${oidOf(version)}`, isWithheld: false };
   const sample = await sampleBlob(git, file);
   if (!sample) {
     throw unavailableError(
@@ -75,17 +81,42 @@ async function describeSide(git: Git, file: FileVersion): Promise<Side> {
     );
   }
 
-  const isWithheld = inspect(file, sample) !== undefined;
-  const text = textOf(path, sample.bytes);
-  if (text === undefined || sample.size > largestShown) {
-    const kind = text === undefined ? 'binary file' : 'text file too large to show';
-    return { text: absent, summary: `${kind}, ${sample.size} bytes, id ${oidOf(version)}`, isWithheld };
+  const isWithheld = reasonToWithhold(path, sample) !== undefined;
+  const binary = isBinary(path, sample.bytes);
+  if (binary || sample.size > largestShown) {
+    const kind = binary ? 'binary file' : 'text file too large to show';
+    return { file, summary: `${kind}, ${sample.size} bytes, id ${oidOf(version)}`, isWithheld };
   }
-  const isUtf16 = sample.bytes[0] !== undefined && sample.bytes[0] >= 0xfe;
-  return {
-    text: `${modes.file}:${isUtf16 ? git.put('blob', Buffer.from(text)) : oidOf(version)}`,
-    isWithheld,
-  };
+  return { file, content: sample.bytes, encoding: encodingOf(sample.bytes), isWithheld };
+}
+
+/** The whole file as it is shown, in UTF-8. */
+function blobToDiff(git: Git, { file, content }: Side, escaped: boolean, masker?: Masker): Version {
+  const text = content && textOf(file.path, content, { escaped });
+  if (!content || text === undefined) return absent;
+  const shown = Buffer.from(masker?.file(file.path, text) ?? text);
+  return `${modes.file}:${shown.equals(content) ? oidOf(file.version) : git.put('blob', shown)}`;
+}
+
+/** What the lines of a diff do not show. */
+function notesOn(from: Side, to: Side): (string | false | undefined)[] {
+  const change = (what: string, was?: string, now?: string): string | false =>
+    was !== undefined && now !== undefined && was !== now && `${what}: was ${was}, now ${now}`;
+  return [
+    from.summary && `was: ${from.summary}`,
+    to.summary && `now: ${to.summary}`,
+    change('encoding', from.encoding, to.encoding) ||
+      (!from.encoding && to.encoding?.startsWith('UTF-16') && `encoding: ${to.encoding}`),
+    [from.encoding, to.encoding].includes('not UTF-8') &&
+      'bytes: \\xNN is one that is not UTF-8, and a real backslash before the like is doubled',
+    change('line ends', lineEndsOf(from), lineEndsOf(to)),
+  ];
+}
+
+function lineEndsOf({ file, content }: Side): string | undefined {
+  const text = (content && textOf(file.path, content)) ?? '';
+  const kinds = [/(?<!\r)\n/.test(text) && 'LF', text.includes('\r\n') && 'CRLF'];
+  return kinds.filter(Boolean).join(' and ') || undefined;
 }
 
 /** All in one call, under numbers for names, so that no attribute applies and no name needs unquoting. */
@@ -128,8 +159,8 @@ async function diffBlobs(git: Git, pairs: Version[][]): Promise<string[]> {
   });
 }
 
-function headingOf({ from, to }: Comparison, summaries: (string | undefined)[]): string {
-  const [oldName, newName] = [from, to].map(({ path }) => printable(displayPath(path)));
+function headingOf({ from, to }: Comparison, notes: (string | false | undefined)[]): string {
+  const [oldName, newName] = [from, to].map(({ path }) => printableName(displayPath(path)));
   const [oldMode, newMode] = [modeOf(from.version), modeOf(to.version)];
   const lines = [
     `diff --git a/${oldName} b/${newName}`,
@@ -138,7 +169,7 @@ function headingOf({ from, to }: Comparison, summaries: (string | undefined)[]):
     oldMode && newMode && oldMode !== newMode && `old mode ${oldMode}\nnew mode ${newMode}`,
     from.path !== to.path && `rename from ${oldName}\nrename to ${newName}`,
     from.version === to.version && `content unchanged, mode ${newMode}, id ${oidOf(to.version)}`,
-    ...summaries,
+    ...notes,
     `--- ${oldMode ? `a/${oldName}` : '/dev/null'}`,
     `+++ ${newMode ? `b/${newName}` : '/dev/null'}`,
   ];

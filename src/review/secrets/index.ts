@@ -1,3 +1,4 @@
+import type { Git } from '../../git/git.js';
 import type { Masker } from './masker.js';
 
 export type { Masker };
@@ -9,6 +10,20 @@ export type { Masker };
 export async function loadMasker(): Promise<Masker> {
   const { Masker } = await import('./masker.js');
   return new Masker();
+}
+
+const maskers = new WeakMap<Git, Promise<Masker>>();
+
+/** The one for all that a command sends out of this repository. */
+export function maskerOf(git: Git): Promise<Masker> {
+  const masker = maskers.get(git) ?? loadMasker();
+  maskers.set(git, masker);
+  return masker;
+}
+
+/** What a reviewer is told beside the diff, which `render` has masked. */
+export function maskBrief<Brief extends { diff: string }>(masker: Masker, { diff, ...rest }: Brief): Brief {
+  return { ...masker.data(rest), diff } as Brief;
 }
 
 export function hasMasks(text: string): boolean {

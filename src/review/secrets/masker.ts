@@ -24,9 +24,14 @@ export class Masker {
   /** For what people and models write. It may quote masks, or a value from a file that was masked before. */
   prose(text: string): string {
     return this.mask(text, '').replace(word, (value) => {
-      const number = value.length < 6 ? undefined : this.numbers.get(value);
+      const number = value.length < 6 || /^[a-z]+$/i.test(value) ? undefined : this.numbers.get(value);
       return number ? `[secret ${number}]` : value;
     });
+  }
+
+  /** Takes every string in plain data for prose, so that a field added later is not forgotten. */
+  data<Data>(data: Data): Data {
+    return JSON.parse(JSON.stringify(data), (_, value) => (typeof value === 'string' ? this.prose(value) : value));
   }
 
   private mask(text: string, name: string): string {

@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the samples are other programs' code
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { toGitPath } from '../../../src/gate/change.js';
