@@ -1,5 +1,5 @@
-import { largestShown } from '../gate/withheld.js';
 import { absent, type FileVersion, hasBlob, oidOf } from '../gate/change.js';
+import { largestShown } from '../gate/withheld.js';
 import type { Git } from '../git/git.js';
 import { type Sample, sampleFile } from '../git/worktree.js';
 

@@ -30,7 +30,16 @@ async function filesOf(git: Git, commit: string): Promise<FileVersion[]> {
 
 async function removedFiles(git: Git, commits: string[]): Promise<FileVersion[]> {
   const recent = await git.runOnObjects(['rev-list', `--max-count=${commitsSearched}`, ...commits, '--']);
-  const args = ['diff-tree', '--stdin', '-r', '-z', '--raw', '--no-abbrev', '--no-renames', '--diff-filter=D'];
+  const args = [
+    'diff-tree',
+    '--stdin',
+    '-r',
+    '-z',
+    '--raw',
+    '--no-abbrev',
+    '--no-renames',
+    '--diff-filter=D',
+  ];
   // Old trees are not worth a download each.
   const offlineGit = { ...git.place, env: { ...git.place.env, ...offline, GIT_INDEX_FILE: git.newIndex() } };
   try {

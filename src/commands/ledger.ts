@@ -18,6 +18,7 @@ import { usageError } from '../platform/errors.js';
 import { printable } from '../platform/printable.js';
 import { parseAnswerJson } from '../review/answer.js';
 import { requireReviewer } from '../review/reviewers/index.js';
+import { aboutMasks, hasMasks, maskerOf } from '../review/secrets/index.js';
 import { closeFinding, type FindingRequest } from './findings.js';
 
 /** The entries and legacy items; without `all`, those that are not done. Their texts are raw. */
@@ -105,14 +106,19 @@ export function triageLedger(
 ): Promise<LedgerResult & TriageOutcome & { plan: TriagePlan | null }> {
   return withSession(request, async (session) => {
     const { target, options, config, result } = await openLedger(session);
-    const ask: Ask = async (prompt, schema) => {
+    const masker = await maskerOf(session.git);
+    const ask: Ask = async (text, schema) => {
+      const masked = masker.prose(text);
+      const prompt = hasMasks(masked) ? `${aboutMasks}\n\n${masked}` : masked;
       const reviewer = requireReviewer(config.reviewer, session.env);
       request.onAsk?.(reviewer.name);
       return unwrap(
         (await reviewer.ask({ prompt, schema, cwd: session.repo.top, signal: request.signal })).text,
       );
     };
-    const plan = await planTriage(target, ask, (entries) => quoteLocations(session, entries));
+    const plan = await planTriage(target, ask, (entries) =>
+      quoteLocations(session, entries, (file, text) => masker.file(file, text)),
+    );
     if (!plan || request.dryRun) return { plan: plan ?? null, closed: [], decided: [], ...result };
     const answers = await request.consider?.(plan);
     return { plan, ...(await applyTriage(target, { plan, answers }, options)), ...result };

@@ -7,6 +7,7 @@ import {
   pathText,
   type Version,
 } from '../gate/change.js';
+import type { Unread } from '../gate/withheld.js';
 import { treeOf } from '../git/commits.js';
 import type { Git } from '../git/git.js';
 import { readHead } from '../git/head.js';
@@ -36,6 +37,8 @@ export interface Snapshot {
   /** What `git add -A && git commit` would hold. */
   worktree: Content;
   untracked: ReadonlySet<GitPath>;
+  /** Untracked files and folders that were left out of all this. A folder ends in a slash. */
+  unread: { path: GitPath; reason: Unread }[];
   /** The files that differ from the index, each with the index's version. Git has no blob of them. */
   unstaged: ReadonlyMap<GitPath, Version>;
 }
@@ -91,6 +94,7 @@ async function look(git: Git, untrackedOption: string): Promise<Snapshot> {
     tracked,
     worktree,
     untracked: new Set(status.untracked),
+    unread: [],
     unstaged,
   };
 }

@@ -16,7 +16,10 @@ export const largestLoose = 1024 * 1024;
 export const mostUntracked = 200;
 
 /** What a version's own name and content say. Of a huge file, `bytes` is the start. */
-export function reasonToWithhold(path: GitPath, sample?: { size: number; bytes: Buffer }): Withheld | undefined {
+export function reasonToWithhold(
+  path: GitPath,
+  sample?: { size: number; bytes: Buffer },
+): Withheld | undefined {
   if (hasSecretName(path)) return 'secret';
   if (!sample) return undefined;
   if (sample.size > largestShown) return isBinary(path, sample.bytes) ? undefined : 'too-large';

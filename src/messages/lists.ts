@@ -1,3 +1,4 @@
+import { mostUntracked } from '../gate/withheld.js';
 import { printable, printableLines } from '../platform/printable.js';
 import { count, indent } from '../platform/words.js';
 import type { ChangeReport, FindingReport } from './status-report.js';
@@ -16,7 +17,12 @@ const states = {
   'needs-approval': ['yellow', 'needs a person'],
 } as const;
 
-export const withheldReasons = { secret: 'may hold a secret', 'too-large': 'too large to show' } as const;
+export const withheldReasons = {
+  secret: 'may hold a secret',
+  'too-large': 'too large to show',
+  hidden: 'git is told to hide it',
+  crowded: `more than ${mostUntracked} files`,
+} as const;
 
 export function listChanges(changes: ChangeReport[], most: number, paint: Paint = plain): string {
   const width = Math.max(...changes.slice(0, most).map(({ state }) => states[state][1].length));

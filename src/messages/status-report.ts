@@ -1,13 +1,14 @@
 import type { Assessment } from '../check/assess.js';
 import { configOnDisk } from '../check/disk-config.js';
 import type { Session } from '../check/session.js';
-import { absent, type Change, type GitPath, pathText } from '../gate/change.js';
+import { absent, type Change, type GitPath, pathBytes, pathText } from '../gate/change.js';
 import { planFolder } from '../gate/exempt.js';
 import { type FileStatus, findingsOf, type GateState } from '../gate/file-status.js';
 import { blocks, type Finding, type Severity } from '../gate/finding.js';
 import { policyFile } from '../gate/policy.js';
+import { escapeBytes } from '../gate/text.js';
 import type { ChangeState } from '../gate/verdict.js';
-import type { Withheld } from '../gate/withheld.js';
+import type { Unread, Withheld } from '../gate/withheld.js';
 import { nextStep } from './next-step.js';
 import { ownCommand } from './own-command.js';
 
@@ -36,7 +37,7 @@ export interface StatusReport {
   /** The paths that stop a push of HEAD as it is. */
   debt: string[];
   /** Untracked files that no model is shown. */
-  withheld: { path: string; reason?: Withheld }[];
+  withheld: { path: string; reason?: Withheld | Unread }[];
   findings: FindingReport[];
   /** A command that works as printed, or null if nothing is left to do. */
   next: string | null;
@@ -53,10 +54,10 @@ function statusReport(session: Session, assessment: Assessment, warnings: string
     fingerprint: snapshot?.fingerprint.id ?? null,
     changes: items.map(changeReport),
     debt: assessment.debt.map(({ change }) => displayPath(change.path)),
-    withheld: assessment.setAside.map(({ change, withheld }) => ({
-      path: displayPath(change.path),
-      reason: withheld,
-    })),
+    withheld: [
+      ...assessment.setAside.map(({ change, withheld }) => ({ path: change.path, reason: withheld })),
+      ...(snapshot?.unread ?? []),
+    ].map(({ path, reason }) => ({ path: displayPath(path), reason })),
     findings: findingsOf(items).map((finding) => findingReport(finding, config.blockOn)),
     next: next?.command ?? null,
     advice: next?.advice ?? null,
@@ -82,9 +83,8 @@ export function findingReport({ path, ...finding }: Finding, blockOn: Severity):
 }
 
 export function displayPath(path: GitPath): string {
-  return path.startsWith(planFolder)
-    ? pathText(path).slice(planFolder.length).replaceAll('^/', '../')
-    : pathText(path);
+  const name = escapeBytes(pathBytes(path));
+  return name.startsWith(planFolder) ? name.slice(planFolder.length).replaceAll('^/', '../') : name;
 }
 
 /** Says why a review that was made no longer counts. */

@@ -6,6 +6,7 @@ import { unsatisfied } from '../gate/file-status.js';
 import { listCommits } from '../git/commits.js';
 import { reportOn } from '../messages/status-report.js';
 import { toLog } from '../review/log.js';
+import { maskerOf } from '../review/secrets/index.js';
 import { findBase } from './base.js';
 import { changesSince } from './changes.js';
 import { describeFiles } from './files.js';
@@ -13,7 +14,6 @@ import { describeFindings, openOn } from './findings.js';
 import { recordsOfWork } from './history.js';
 import { deferredEntries } from './ledger-entries.js';
 import { maskReport } from './mask.js';
-import { maskerOf } from '../review/secrets/index.js';
 import type { Report } from './report.js';
 
 export interface ReportOptions extends Place {

@@ -1,5 +1,5 @@
-import { absent, afterOf, beforeOf } from '../gate/change.js';
 import { Withholding } from '../check/withheld.js';
+import { absent, afterOf, beforeOf } from '../gate/change.js';
 import type { TreeChange } from '../git/diff.js';
 import type { Git } from '../git/git.js';
 import { type Rendered, render } from '../review/render.js';
@@ -16,8 +16,15 @@ const nothing = { notes: [], added: 0, removed: 0, diff: '' };
 
 /** The diff of each change, with credentials masked, unless either of its sides is withheld. */
 export async function diffsOf(git: Git, parents: string[], changes: TreeChange[]): Promise<Diff[]> {
-  const all = changes.map((change) => ({ from: change.renamedFrom ?? beforeOf(change), to: afterOf(change) }));
-  const withholding = new Withholding(git, parents, all.flatMap(({ from, to }) => [from, to]));
+  const all = changes.map((change) => ({
+    from: change.renamedFrom ?? beforeOf(change),
+    to: afterOf(change),
+  }));
+  const withholding = new Withholding(
+    git,
+    parents,
+    all.flatMap(({ from, to }) => [from, to]),
+  );
   const diffs: Diff[] = [];
   let room = largestTotal;
   for (let start = 0; start < all.length; start += atOnce) {
@@ -26,7 +33,9 @@ export async function diffsOf(git: Git, parents: string[], changes: TreeChange[]
     for (const [index, { from, to }] of pairs.entries()) {
       const isNew = from.version === absent || from.path !== to.path;
       const withheld = (await withholding.of(from, isNew)) ?? (await withholding.of(to, isNew));
-      const diff = withheld ? { withheld, ...nothing } : toDiff(rendered[index] as Rendered, Math.min(room, largestDiff));
+      const diff = withheld
+        ? { withheld, ...nothing }
+        : toDiff(rendered[index] as Rendered, Math.min(room, largestDiff));
       room -= diff.diff.length;
       diffs.push(diff);
     }
@@ -36,7 +45,10 @@ export async function diffsOf(git: Git, parents: string[], changes: TreeChange[]
 
 function toDiff({ heading, hunks }: Rendered, room: number): Diff {
   const facts = {
-    notes: heading.match(/^(was:|now:|encoding:|bytes:|line ends:|old mode|new mode|new file mode (?!100644)).*/gm) ?? [],
+    notes:
+      heading.match(
+        /^(was:|now:|encoding:|bytes:|line ends:|old mode|new mode|new file mode (?!100644)).*/gm,
+      ) ?? [],
     added: hunks.match(/\n\+/g)?.length ?? 0,
     removed: hunks.match(/\n-/g)?.length ?? 0,
   };

@@ -19,7 +19,9 @@ export function maskReport(masker: Masker, report: Report): Report {
   );
   const rounds = report.rounds.map((round) => ({
     ...round,
-    findings: round.findings.map((found) => (hidden.has(found.id) ? { ...found, title: placeholder } : found)),
+    findings: round.findings.map((found) =>
+      hidden.has(found.id) ? { ...found, title: placeholder } : found,
+    ),
   }));
   return { ...report, ...masker.data({ findings, rounds }) };
 }

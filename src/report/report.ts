@@ -1,6 +1,6 @@
 import type { GateState } from '../gate/file-status.js';
 import type { ChangeState } from '../gate/verdict.js';
-import type { Withheld } from '../gate/withheld.js';
+import type { Unread, Withheld } from '../gate/withheld.js';
 import type { ChangeReport, FindingReport } from '../messages/status-report.js';
 import type { LogEntry } from '../review/log.js';
 
@@ -25,7 +25,7 @@ export interface Report {
   /** The paths that stop a push of HEAD as it is. */
   debt: string[];
   /** Untracked files that no reviewer is shown. They are no part of the work. */
-  withheld: { path: string; reason?: Withheld }[];
+  withheld: { path: string; reason?: Withheld | Unread }[];
   warnings: string[];
 }
 

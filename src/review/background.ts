@@ -4,7 +4,7 @@ import { displacedFindings } from '../check/carried-findings.js';
 import type { CommitBase } from '../check/history/commit-base.js';
 import type { Session } from '../check/session.js';
 import { readSettled } from '../check/settled-text.js';
-import { type GitPath, pathText } from '../gate/change.js';
+import { type GitPath, pathText, toGitPath } from '../gate/change.js';
 import type { Git } from '../git/git.js';
 import { openEntriesConcerning } from '../ledger/concerning.js';
 import { locateLedger } from '../ledger/locate.js';
@@ -14,6 +14,7 @@ import { toGateError } from '../platform/errors.js';
 import { checklistToInject } from '../task/inject.js';
 import type { Consultation } from './consult.js';
 import type { Brief } from './prompt.js';
+import { maskerOf } from './secrets/index.js';
 
 const longestText = 40_000;
 const mostSettled = 50;
@@ -30,7 +31,7 @@ export async function gatherBackground(
   const ledger = readDeferred(session, ledgerFile, warn);
   const { checklist, warning } = await checklistToInject(session.repo, session.env);
   if (warning) warn(warning);
-  const task = checklist && cut(checklist);
+  const task = checklist && cut((await maskerOf(session.git)).prose(checklist));
   const displaced = scope.kind === 'worktree' ? displacedFindings(session, items, blockOn) : [];
   return (fileDiffs) => {
     const paths = [...new Set(fileDiffs.flatMap(({ item, from }) => [item.change.path, from.path]))];
@@ -69,7 +70,7 @@ function cut(text: string): string {
 async function readInstructions(git: Git, base: CommitBase): Promise<Brief['instructions']> {
   const files = base.policy.config.instructions.map(async (name) => {
     const text = await readSettled(git, base, path.posix.normalize(name));
-    return text?.trim() ? [{ name, text: cut(text) }] : [];
+    return text?.trim() ? [{ name, text: cut((await maskerOf(git)).file(toGitPath(name), text)) }] : [];
   });
   return (await Promise.all(files)).flat();
 }

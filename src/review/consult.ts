@@ -17,6 +17,7 @@ import { type Brief, writePrompt } from './prompt.js';
 import { filesOf, raiseFindings } from './raise.js';
 import { openFindingsByFile, recordReview } from './record.js';
 import type { Reviewer } from './reviewers/index.js';
+import { type Masker, maskBrief, maskerOf } from './secrets/index.js';
 
 export interface Progress {
   reviewer: string;
@@ -54,7 +55,8 @@ export async function consult(
 ): Promise<void> {
   const { reviewer, fileDiffs, onProgress, signal } = consultation;
   const round = randomUUID();
-  const jobs = toBatches(fileDiffs).map((batch) => ({ batch, calls: callsFor(batch, consultation) }));
+  const masker = await maskerOf(session.git);
+  const jobs = toBatches(fileDiffs).map((batch) => ({ batch, calls: callsFor(batch, consultation, masker) }));
   // A file that takes many calls is covered only by all of them, so their answers wait here for a retry.
   const kept = new KeptReplies(session.layout);
   const prompts = jobs.flatMap(({ calls }) => calls).filter((call) => !kept.find(keyFor(reviewer, call)));
@@ -101,10 +103,14 @@ export async function consult(
   throw new GateError(kind, message, [saved, remedy].filter(Boolean).join('\n') || undefined);
 }
 
-function callsFor({ fileDiffs, parts }: Batch, { unshownFiles, background, dispute }: Consultation): Call[] {
+function callsFor(
+  { fileDiffs, parts }: Batch,
+  { unshownFiles, background, dispute }: Consultation,
+  masker: Masker,
+): Call[] {
   const open = openFindingsByFile({ fileDiffs, unshownFiles }).map(withoutHolds);
   const common = { ...background(fileDiffs), open, dispute };
-  return parts.map((diff) => ({ prompt: writePrompt({ ...common, diff }) }));
+  return parts.map((diff) => ({ prompt: writePrompt(maskBrief(masker, { ...common, diff })) }));
 }
 
 async function recordBatch(

@@ -32,6 +32,7 @@ export async function prepareFileDiffs(
   const diffs = await render(
     git,
     plans.flatMap(({ item, points }) => points.map(({ file }) => ({ from: file, to: afterOf(item.change) }))),
+    audience,
   );
   let next = 0;
   const fileDiffs = plans.map(({ item, origin, points }): FileDiff => {

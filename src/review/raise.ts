@@ -9,6 +9,7 @@ import { displayPath } from '../messages/status-report.js';
 import { printable } from '../platform/printable.js';
 import type { Answer } from './answer.js';
 import type { FileDiff } from './file-diff.js';
+import { maskerOf } from './secrets/index.js';
 
 const linesAround = 2;
 const longestLine = 160;
@@ -56,8 +57,13 @@ function findShown(top: string, name: string, shown: FileVersion[]): FileVersion
 
 async function excerptOf(git: Git, file: FileVersion, line: number): Promise<string | undefined> {
   const sample = await sampleBlob(git, file);
-  const lines = (sample && textOf(file.path, sample.bytes))?.replace(/\r?\n$/, '').split(/\r?\n/);
-  if (!lines || line > lines.length) return undefined;
+  const whole = sample && textOf(file.path, sample.bytes);
+  if (whole === undefined) return undefined;
+  const lines = (await maskerOf(git))
+    .file(file.path, whole)
+    .replace(/\r?\n$/, '')
+    .split(/\r?\n/);
+  if (line > lines.length) return undefined;
   const first = Math.max(1, line - linesAround);
   const width = String(line + linesAround).length;
   const numbered = lines.slice(first - 1, line + linesAround).map((text, offset) => {

@@ -30,7 +30,12 @@ export async function findOrigins(
   const candidates = new Map<GitPath, Origin>();
   for (const origin of [...(await vanished(session, assessment)), ...removals(assessment)]) {
     const { path, version } = origin.file;
-    if (hasBlob(version) && !hasSecretName(path) && (await git.info(oidOf(version)))) {
+    if (
+      hasBlob(version) &&
+      !hasSecretName(path) &&
+      !origin.removal?.withheld &&
+      (await git.info(oidOf(version)))
+    ) {
       candidates.set(path, origin);
     }
   }

@@ -1,5 +1,4 @@
 import { sampleBlob } from '../check/content.js';
-import { largestShown, reasonToWithhold } from '../gate/withheld.js';
 import {
   absent,
   type FileVersion,
@@ -11,6 +10,7 @@ import {
   type Version,
 } from '../gate/change.js';
 import { type Encoding, encodingOf, isBinary, textOf } from '../gate/text.js';
+import { largestShown, reasonToWithhold } from '../gate/withheld.js';
 import type { Git } from '../git/git.js';
 import { makeTree } from '../git/trees.js';
 import { displayPath } from '../messages/status-report.js';

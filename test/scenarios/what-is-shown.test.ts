@@ -108,7 +108,7 @@ test.each([
 
 test.each([
   ['by name', '.env.local', 'TOKEN=hunter2\n'],
-  ['by content', 'deploy', `hunter2\n${privateKey}`],
+  ['by content', 'deploy', `# hunter2\n${privateKey}`],
   ['for its size', 'dump.sql', 'hunter2\n'.repeat(140_000)],
 ])('an untracked file is withheld %s, is listed, and does not count against status', (_, name, content) => {
   const project = new Project();

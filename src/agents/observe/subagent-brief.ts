@@ -7,6 +7,7 @@ import { gatherBackground } from '../../review/background.js';
 import { prepareFileDiffs } from '../../review/prepare.js';
 import { answerExample, writePrompt } from '../../review/prompt.js';
 import { openFindingsByFile } from '../../review/record.js';
+import { maskBrief, maskerOf } from '../../review/secrets/index.js';
 import { writeAtomic } from '../../state/files.js';
 import { asData, listFindings, longestContext, shortLine } from './wording.js';
 
@@ -32,11 +33,8 @@ export async function briefSubagent(
   const backgroundOf = await gatherBackground(session, assessment, (text) => warnings.push(shortLine(text)));
   const background = backgroundOf(fileDiffs);
   const open = openFindingsByFile({ fileDiffs, unshownFiles: [] });
-  const prompt = writePrompt({
-    ...background,
-    open,
-    diff: fileDiffs.map(({ heading, hunks }) => heading + hunks).join(''),
-  });
+  const diff = fileDiffs.map(({ heading, hunks }) => heading + hunks).join('');
+  const prompt = writePrompt(maskBrief(await maskerOf(session.git), { ...background, open, diff }));
   const whole = paragraphs(opening, ...warnings.slice(0, mostWarnings), prompt + ifNotReviewed);
   if (whole.length <= longestContext) return whole;
 

@@ -33,22 +33,19 @@ function bodyAt(text: string, start: number): Secret {
     const run = match.groups?.run;
     if (!run) continue;
     const before = text.slice(end, match.index);
-    // A short line, or a run of zeros, belongs to the key if it is set just as the line above it is.
+    // A short line belongs to the key if it is set just as the line above it is.
     const goesOn = lines.length > 0 && before === gap && !text.endsWith('=', end);
     const isLast =
       goesOn &&
       /^[^A-Za-z]{0,100}(?:[nr][^A-Za-z]{0,100}){0,2}(?:END|=\S{4}|Private-MAC)/.test(
         text.slice(bodyRun.lastIndex, bodyRun.lastIndex + laterGap),
       );
-    if (!isLast && !(run.length >= shortestLine && (goesOn || isBase64(run)))) continue;
+    if (!isLast && !(run.length >= shortestLine && (goesOn || run.length >= 40 || looksRandom(run))))
+      continue;
     lines.push([match.index, bodyRun.lastIndex]);
     [end, gap] = [bodyRun.lastIndex, before];
   }
   return lines;
-}
-
-function isBase64(run: string): boolean {
-  return run.includes('AAAA') || looksRandom(run);
 }
 
 const encodedLine = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{40,}={0,2}/g;

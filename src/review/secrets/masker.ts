@@ -31,7 +31,9 @@ export class Masker {
 
   /** Takes every string in plain data for prose, so that a field added later is not forgotten. */
   data<Data>(data: Data): Data {
-    return JSON.parse(JSON.stringify(data), (_, value) => (typeof value === 'string' ? this.prose(value) : value));
+    return JSON.parse(JSON.stringify(data), (_, value) =>
+      typeof value === 'string' ? this.prose(value) : value,
+    );
   }
 
   private mask(text: string, name: string): string {

@@ -1,11 +1,11 @@
 import os from 'node:os';
 import path from 'node:path';
 import { sampleBlob } from '../../check/content.js';
-import { inspect } from '../../check/withheld.js';
+
 import { type FileVersion, type GitPath, modeOf, modes, oidOf, type Version } from '../../gate/change.js';
 import { hasSecretName } from '../../gate/secrets.js';
 import { textOf } from '../../gate/text.js';
-import type { Withheld } from '../../gate/withheld.js';
+import { reasonToWithhold, type Withheld } from '../../gate/withheld.js';
 import { Git } from '../../git/git.js';
 import { fields } from '../../git/run.js';
 import { versionAt } from '../../git/trees.js';
@@ -85,7 +85,7 @@ export class Files {
     if (byName) return withheldAs(byName);
     const sample = await sampleBlob(this.git, file);
     if (!sample) return { unread: 'not downloaded in this clone' };
-    const byContent = inspect(file, sample);
+    const byContent = reasonToWithhold(file.path, sample);
     if (byContent) return withheldAs(byContent);
     const text = textOf(file.path, sample.bytes);
     if (text === undefined) return { unread: `binary, of ${count(sample.size, 'byte')}` };

@@ -1,5 +1,4 @@
 import type { Assessment } from '../../check/assess.js';
-import { largestShown } from '../../check/content.js';
 import type { Session } from '../../check/session.js';
 import { findWithheld } from '../../check/withheld.js';
 import { hashFiles } from '../../fingerprint/hash-files.js';
@@ -7,6 +6,7 @@ import { type Snapshot, takeSnapshot } from '../../fingerprint/snapshot.js';
 import { absent, type Change, type GitPath, hasBlob, modes, oidOf, type Version } from '../../gate/change.js';
 import type { FileStatus } from '../../gate/file-status.js';
 import type { Withheld } from '../../gate/withheld.js';
+import { largestShown } from '../../gate/withheld.js';
 import { resolveCommit, treeOf } from '../../git/commits.js';
 import { diffTrees } from '../../git/diff.js';
 import type { Git } from '../../git/git.js';
