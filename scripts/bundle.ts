@@ -19,6 +19,7 @@ const common: BuildOptions = {
 /** Each is `dist/NAME.cjs`, which is `src/start.ts`, and a bundle of its own code. */
 const programs = {
   agents: 'src/agents/main.ts',
+  call: 'src/review/call/main.ts',
   cli: 'src/cli/main.ts',
   hooks: 'src/hooks/main.ts',
   tools: 'src/review/tools/main.ts',
@@ -69,7 +70,7 @@ async function bundlePrograms(): Promise<string[]> {
     minify: true,
     supported: { 'dynamic-import': false },
     define: { 'import.meta.dirname': '__dirname' },
-    plugins: [split, plainBuiltins],
+    plugins: [split, plainBuiltins, lazyPromises],
     metafile: true,
   });
   return Object.keys(metafile.inputs);
@@ -110,6 +111,19 @@ const plainBuiltins: Plugin = {
     );
     onLoad({ filter: /./, namespace: 'builtin' }, ({ path: name }) => ({
       contents: `export default require('${name}');`,
+    }));
+  },
+};
+
+/** `which` would load `fs/promises` for a function that we do not call, at a millisecond for each hook. */
+const lazyPromises: Plugin = {
+  name: 'lazy-promises',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:fs\/promises$/ }, ({ resolveDir, path: name }) =>
+      resolveDir.includes('isexe') ? { path: name, namespace: 'lazy' } : undefined,
+    );
+    onLoad({ filter: /./, namespace: 'lazy' }, () => ({
+      contents: `exports.stat = (file) => require('node:fs').promises.stat(file);`,
     }));
   },
 };

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { defaultConfig, parseConfig, requireConfig } from '../config/parse.js';
+import { commandOf, reviewersOf } from '../config/reviewers.js';
 import type { Config } from '../config/schema.js';
 import { absent, oidOf, toGitPath, type Version } from '../gate/change.js';
 import type { Rules } from '../gate/policy.js';
@@ -70,7 +71,7 @@ export class Policies {
 
 /** Any word of a command may be a script in the repository. */
 function namedFiles({ instructions, receipts, reviewer, format = [] }: Config): string[] {
-  const command = typeof reviewer === 'object' && 'command' in reviewer ? reviewer.command : [];
+  const command = reviewersOf({ reviewer }).flatMap(commandOf);
   const words = [...command, ...format].flatMap((word) => [word, ...word.split(/[\s="'<>|;&]+/)]);
   return [...instructions, ...(receipts ? [receipts.signers] : []), ...words].map((name) =>
     path.posix.normalize(name),

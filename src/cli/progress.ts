@@ -6,6 +6,8 @@ import type { Progress } from '../review/consult.js';
 
 const veryLarge = 400_000;
 const bytesPerToken = 4;
+// Agents' shells kill a command that has long been silent.
+const heartbeat = 20_000;
 const frames = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
 
 /** Shows how a review is getting on: one live line on a terminal, and plain lines elsewhere. */
@@ -19,9 +21,13 @@ export async function withProgress<Result>(
   const redraw = (): void => {
     const elapsed = Date.now() - started;
     const frame = frames[Math.floor(elapsed / 100) % frames.length];
-    if (latest) writeError(`\r\x1b[K${frame} ${tally(latest)}, ${Math.floor(elapsed / 1000)} s`);
+    const line = latest && `${tally(latest)}, ${Math.floor(elapsed / 1000)} s`;
+    if (line)
+      writeError(
+        isLive ? `\r\x1b[K${frame} ${line}` : `${line}. If this is cut off, run it again: no call is lost.\n`,
+      );
   };
-  const timer = isLive ? setInterval(redraw, 100) : undefined;
+  const timer = setInterval(redraw, isLive ? 100 : heartbeat);
   const clear = (): void => {
     if (isLive && latest) writeError('\r\x1b[K');
   };
@@ -40,8 +46,9 @@ export async function withProgress<Result>(
   }
 }
 
-function announcement({ reviewer, files, bytes, calls }: Progress): string {
-  const asking = `Asking ${printable(reviewer)} to review ${count(files, 'file')}${calls > 1 ? `, in ${calls} batches` : ''}.`;
+function announcement({ reviewer, files, bytes, calls, begun }: Progress): string {
+  const pickingUp = begun > 0 ? ` Picking up ${count(begun, 'call')} from an earlier run.` : '';
+  const asking = `Asking ${printable(reviewer)} to review ${count(files, 'file')}${calls > 1 ? `, in ${calls} batches` : ''}.${pickingUp}`;
   if (bytes < veryLarge) return asking;
   const thousandsOfTokens = Math.round(bytes / bytesPerToken / 1000);
   return `This is a very large review: ${(bytes / 1e6).toFixed(1)} MB, about ${thousandsOfTokens} thousand tokens. Name paths to review less.\n${asking}`;

@@ -17,7 +17,8 @@ import { digest } from '../platform/digest.js';
 import { usageError } from '../platform/errors.js';
 import { printable } from '../platform/printable.js';
 import { parseAnswerJson } from '../review/answer.js';
-import { requireReviewer } from '../review/reviewers/index.js';
+import { askInTurn } from '../review/ask.js';
+import { withLineup } from '../review/lineup.js';
 import { aboutMasks, hasMasks, maskerOf } from '../review/secrets/index.js';
 import { closeFinding, type FindingRequest } from './findings.js';
 
@@ -106,16 +107,18 @@ export function triageLedger(
 ): Promise<LedgerResult & TriageOutcome & { plan: TriagePlan | null }> {
   return withSession(request, async (session) => {
     const { target, options, config, result } = await openLedger(session);
+    const { signal } = request;
     const masker = await maskerOf(session.git);
-    const ask: Ask = async (text, schema) => {
-      const masked = masker.prose(text);
-      const prompt = hasMasks(masked) ? `${aboutMasks}\n\n${masked}` : masked;
-      const reviewer = requireReviewer(config.reviewer, session.env);
-      request.onAsk?.(reviewer.name);
-      return unwrap(
-        (await reviewer.ask({ prompt, schema, cwd: session.repo.top, signal: request.signal })).text,
-      );
-    };
+    const ask: Ask = (text, schema) =>
+      withLineup(session, config, async (lineup) => {
+        const masked = masker.prose(text);
+        const prompt = hasMasks(masked) ? `${aboutMasks}\n\n${masked}` : masked;
+        const { result: reply } = await askInTurn(lineup, { env: session.env, signal }, (reviewer) => {
+          request.onAsk?.(reviewer.name);
+          return reviewer.ask({ prompt, schema, cwd: lineup.cwd, signal });
+        });
+        return unwrap(reply.text);
+      });
     const plan = await planTriage(target, ask, (entries) =>
       quoteLocations(session, entries, (file, text) => masker.file(file, text)),
     );

@@ -10,11 +10,12 @@ import { needsPerson, policyFile, type Rules } from '../gate/policy.js';
 import type { RecordedFinding, Review } from '../gate/record.js';
 import { displayPath, type StatusReport } from '../messages/status-report.js';
 import { usageError } from '../platform/errors.js';
-import { type Answer, parseAnswer } from '../review/answer.js';
-import { isNew } from '../review/file-diff.js';
+import type { Answer } from '../review/answer.js';
+import { orBlockers, readAnswer } from '../review/blockers.js';
 import { prepareFileDiffs } from '../review/prepare.js';
+import { answerExample } from '../review/prompt.js';
 import { filesOf, raiseFindings } from '../review/raise.js';
-import { recordReview } from '../review/record.js';
+import { hasChangedSince, recordReview } from '../review/record.js';
 import { dropPending, readPending, savePending } from '../state/pending-reviews.js';
 import { conclude } from './conclude.js';
 
@@ -64,11 +65,16 @@ export async function finishScriptReview(
   answer: string,
   place: Place = {},
 ): Promise<OutsideOutcome> {
-  await withSession(place, async (session) => {
+  const question = await withSession(place, async (session) => {
     await requireScripts(session);
     requirePending(session, token);
+    return { texts: [answerExample], blockOn: (await currentBase(session)).policy.rules.blockOn };
   });
-  return finishOutsideReview(token, parseAnswer(answer), place);
+  return finishOutsideReview(
+    token,
+    orBlockers(() => readAnswer(answer, question), answer, question),
+    place,
+  );
 }
 
 /** The changes in a scope that an outside review can cover, each with the findings that await it. */
@@ -131,7 +137,7 @@ export async function finishOutsideReview(
     // A fix gets one chance to resolve a finding. It is not spent on a reviewer who was never told of it.
     const unshownOn = ({ awaiting = [] }: FileStatus): Finding[] =>
       awaiting.filter(({ id }) => pending.shown?.includes(id) === false && !answer.resolved.includes(id));
-    const covered = seen.filter((item) => unshownOn(item).length === 0);
+    const covered = answer.isPartial ? [] : seen.filter((item) => unshownOn(item).length === 0);
     await record(session, look, pending, covered, answer);
     dropPending(session.layout, token);
     return {
@@ -166,13 +172,14 @@ async function record(
     fileDiffs,
     unshownFiles: withEarlierFindings(passedOver, raised),
     raised,
-    resolved: fileDiffs.some(isNew) ? answer.resolved : [],
+    resolved: answer.resolved.filter((id) => hasChangedSince(session, id, fileDiffs)),
     about: {
       reviewer,
       source,
       round: randomUUID(),
       fingerprint,
       cost: { milliseconds: Date.now() - started },
+      askedAbout: answer.isPartial ? [...seen.values()] : undefined,
     },
   });
 }

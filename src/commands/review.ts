@@ -13,9 +13,9 @@ import { gatherBackground } from '../review/background.js';
 import { type Consultation, consult } from '../review/consult.js';
 import type { FileDiff } from '../review/file-diff.js';
 import { runFormatter } from '../review/format.js';
+import { withLineup } from '../review/lineup.js';
 import { prepareFileDiffs } from '../review/prepare.js';
 import { pruneIfDue } from '../review/prune.js';
-import { requireReviewer } from '../review/reviewers/index.js';
 import { conclude, type ReviewOptions } from './conclude.js';
 
 export type ReviewRequest = ReviewOptions & Pick<Consultation, 'dispute' | 'onProgress' | 'signal'>;
@@ -42,8 +42,9 @@ export async function review(request: ReviewRequest = {}): Promise<StatusReport>
     );
     const background = await gatherBackground(session, assessment, (warning) => warnings.push(warning));
     try {
-      const reviewer = requireReviewer(policy.config.reviewer, session.env);
-      await consult(session, assessment, { ...request, reviewer, fileDiffs, unshownFiles, background });
+      const ask = (lineup: Consultation['lineup']): Promise<string[]> =>
+        consult(session, assessment, { ...request, lineup, fileDiffs, unshownFiles, background });
+      warnings.push(...(await withLineup(session, policy.config, ask)));
     } catch (error) {
       const { kind, message, remedy = 'Try again.' } = toGateError(error);
       const offer = describeNext(

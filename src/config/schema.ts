@@ -33,20 +33,24 @@ function described<const Schema extends v.GenericSchema>(
   return v.pipe(schema, v.description(description));
 }
 
+const reviewerForms = [
+  vendorCli,
+  section({ use: vendorCli, model: v.optional(text), timeout: seconds }),
+  section({ command: argv, timeout: seconds }),
+] as const;
+const reviewerFault = '"codex", "claude", "gemini", {"use": NAME} or {"command": [PROGRAM, …]}';
+const reviewers = v.pipe(
+  v.array(v.union(reviewerForms, reviewerFault), 'a list'),
+  v.nonEmpty('a list of one reviewer or more'),
+);
+
 /** The keys of `.review-gate.json`. The published JSON Schema is generated from this. */
 export const configSchema = section({
   $schema: v.optional(v.string('text')),
   reviewer: v.optional(
     described(
-      'Who reviews. By default an installed CLI, of another vendor than the calling agent if there is one.',
-      v.union(
-        [
-          vendorCli,
-          section({ use: vendorCli, model: v.optional(text), timeout: seconds }),
-          section({ command: argv, timeout: seconds }),
-        ],
-        '"codex", "claude", "gemini", {"use": NAME} or {"command": [PROGRAM, …]}',
-      ),
+      'Who reviews, or a list in which the next stands in for one that is unavailable. By default an installed CLI, of another vendor than the calling agent if there is one.',
+      v.union([reviewers, ...reviewerForms], reviewerFault),
     ),
   ),
   observe: v.optional(

@@ -21,6 +21,8 @@ export interface Review {
   /** A person's note, or the author's dispute. */
   note?: string;
   cost?: Cost;
+  /** Where it raised findings: all that its round was about, some of which may have gone unanswered. */
+  askedAbout?: FileVersion[];
 }
 
 export interface RecordedFinding extends Finding {

@@ -1,6 +1,6 @@
 import { visit } from 'jsonc-parser';
 import * as v from 'valibot';
-import { severities } from '../gate/finding.js';
+import { type Severity, severities } from '../gate/finding.js';
 import { type GateError, unavailableError } from '../platform/errors.js';
 import { printable } from '../platform/printable.js';
 
@@ -9,54 +9,49 @@ const limits = { characters: 1_000_000, depth: 32, findings: 1000 };
 
 export interface Answer {
   findings: {
-    severity: (typeof severities)[number];
+    severity: Severity;
     file?: string;
     line?: number;
+    /** The faulty code. */
+    quote?: string;
     title: string;
     detail: string;
   }[];
   resolved: string[];
+  /** These are the blocking findings of a reply that was no whole answer. It covers nothing. */
+  isPartial?: boolean;
 }
-
-/** The JSON Schema of an answer. Strict mode wants every key required, so optional ones are nullable. */
-export const answerSchema = closedObject({
-  findings: {
-    type: 'array',
-    items: closedObject({
-      severity: { type: 'string', enum: severities },
-      file: { type: ['string', 'null'] },
-      line: { type: ['integer', 'null'] },
-      title: { type: 'string' },
-      detail: { type: 'string' },
-    }),
-  },
-  resolved: { type: 'array', items: { type: 'string' } },
-});
 
 /** Reads a reviewer's answer. Whatever is not exactly one whole answer is `unavailable`. */
 export function parseAnswer(text: string): Answer {
-  const result = v.safeParse(answer, parseAnswerJson(text), { abortEarly: true });
+  const result = v.safeParse(answerShape, parseAnswerJson(text), { abortEarly: true });
   if (!result.success) {
     const [issue] = result.issues;
     const fault = issue.input === undefined ? 'is missing' : issue.message;
     throw unreadable(`is not in the expected format: ${v.getDotPath(issue) ?? 'it'} ${fault}`);
   }
-  return {
-    findings: result.output.findings.map(({ severity, file, line, title, detail }) => ({
-      severity,
-      ...(file ? { file } : {}),
-      ...(line ? { line } : {}),
-      title,
-      detail,
-    })),
-    resolved: result.output.resolved,
-  };
+  return { findings: result.output.findings.map(withoutBlanks), resolved: result.output.resolved };
 }
 
-/** The one JSON value that a reviewer printed, bare or in a code fence. */
+/** What can be used of an object that was meant as a finding, if it says what is wrong and how badly. */
+export function parseLooseFinding(value: unknown): Answer['findings'][number] | undefined {
+  const result = v.safeParse(looseFinding, value);
+  if (!result.success) return undefined;
+  const { title, detail, message, description } = result.output;
+  const words = title || detail || message || description;
+  return words ? withoutBlanks({ ...result.output, title: words }) : undefined;
+}
+
+/** Parts a reply into the reasoning block that some models start with, and the rest. */
+export function splitReasoning(text: string): { reasoning: string; rest: string } {
+  const [reasoning = ''] = /^\s*<(think|thinking|thought|reasoning)>.*?<\/\1>/is.exec(text) ?? [];
+  return { reasoning, rest: text.slice(reasoning.length) };
+}
+
+/** The one JSON value that a reviewer printed, bare or in a code fence, after any reasoning block. */
 export function parseAnswerJson(text: string): unknown {
   if (text.length > limits.characters) throw unreadable(`is over ${limits.characters} characters long`);
-  const json = unfence(text.trim());
+  const json = unfence(splitReasoning(text).rest.trim());
   if (json === '') throw unreadable('is empty');
   let value: unknown;
   try {
@@ -89,6 +84,8 @@ const lineNumber = v.pipe(
   // Of a span such as "3-5", the first line is kept.
   v.check((line) => /^\d{1,10}(?: ?[-–] ?\d+)?$/.test(String(line)), lineFault),
   v.transform((line) => Number.parseInt(String(line), 10)),
+  v.number(),
+  v.integer(),
 );
 const findingId = v.pipe(
   text,
@@ -106,13 +103,26 @@ const finding = v.object(
     ),
     file: v.nullish(text),
     line: v.nullish(lineNumber),
+    quote: v.nullish(text),
     title: v.pipe(text, v.trim(), v.nonEmpty('is empty')),
     detail: v.nullish(text, ''),
   },
   'must be an object',
 );
 
-const answer = v.pipe(
+const anyText = v.fallback(v.pipe(text, v.trim()), '');
+const looseFinding = v.object({
+  severity: finding.entries.severity,
+  file: anyText,
+  line: v.fallback(lineNumber, 0),
+  quote: anyText,
+  title: anyText,
+  detail: anyText,
+  message: anyText,
+  description: anyText,
+});
+
+export const answerShape = v.pipe(
   v.looseObject(
     {
       findings: v.pipe(
@@ -129,6 +139,11 @@ const answer = v.pipe(
     ({ input }) => `reports a failure: ${excerpt(reportedFailure(input) ?? '')}`,
   ),
 );
+
+function withoutBlanks(found: v.InferOutput<typeof finding>): Answer['findings'][number] {
+  const { severity, file, line, quote, title, detail } = found;
+  return { severity, ...(file && { file }), ...(line && { line }), ...(quote && { quote }), title, detail };
+}
 
 function unfence(text: string): string {
   return /^(`{3,})(?!`)[ \t]*(?:json[ \t]*)?\r?\n(.*)\n[ \t]*\1$/is.exec(text)?.[2]?.trim() ?? text;
@@ -151,10 +166,6 @@ function checkStructure(json: string): void {
       open.at(-1)?.add(key);
     },
   });
-}
-
-function closedObject(properties: Record<string, object>): object {
-  return { type: 'object', properties, required: Object.keys(properties), additionalProperties: false };
 }
 
 function excerpt(text: string): string {

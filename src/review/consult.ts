@@ -1,36 +1,43 @@
 import { randomUUID } from 'node:crypto';
 import type { Assessment } from '../check/assess.js';
 import type { Session } from '../check/session.js';
+import { reviewerId } from '../config/reviewers.js';
+import { keyOf } from '../gate/change.js';
 import type { FileStatus } from '../gate/file-status.js';
-import type { Cost } from '../gate/record.js';
-import { withoutHolds } from '../gate/record.js';
+import { blocks } from '../gate/finding.js';
+import { type RecordedFinding, withoutHolds } from '../gate/record.js';
 import { digest } from '../platform/digest.js';
 import { GateError, toGateError } from '../platform/errors.js';
 import { count } from '../platform/words.js';
-import { KeptReplies } from '../state/kept-replies.js';
-import { type Answer, answerSchema, parseAnswer } from './answer.js';
+import { KeptBatches, KeptCall } from '../state/kept-calls.js';
+import { answerSchema } from './answer-schema.js';
+import type { Answered, Job } from './ask.js';
 import { type Batch, toBatches } from './batches.js';
+import { awaitCall, type Call, isBegun } from './call/await.js';
 import { totalCost } from './cost.js';
-import { type FileDiff, isNew } from './file-diff.js';
+import type { FileDiff } from './file-diff.js';
 import { runPaced } from './pace.js';
 import { type Brief, writePrompt } from './prompt.js';
 import { filesOf, raiseFindings } from './raise.js';
-import { openFindingsByFile, recordReview } from './record.js';
-import type { Reviewer } from './reviewers/index.js';
+import { hasChangedSince, openFindingsByFile, type ReviewResult, recordReview } from './record.js';
+import { type Lineup, toReviewer } from './reviewers/index.js';
 import { type Masker, maskBrief, maskerOf } from './secrets/index.js';
 
 export interface Progress {
   reviewer: string;
   files: number;
-  /** Of all the prompts together. */
+  /** Of the prompts that are yet to be sent. */
   bytes: number;
   calls: number;
-  /** How many calls have been answered. */
+  /** How many of them an earlier run began. */
+  begun: number;
+  /** How many have been answered. */
   done: number;
 }
 
 export interface Consultation {
-  reviewer: Reviewer;
+  /** Who is asked, and in which folder a command runs. */
+  lineup: Lineup & { cwd: string };
   fileDiffs: FileDiff[];
   unshownFiles: FileStatus[];
   /** What every call is told, given the files that it shows. */
@@ -42,59 +49,66 @@ export interface Consultation {
   signal?: AbortSignal;
 }
 
-interface Call {
+/** One call of a batch. */
+interface Part {
   prompt: string;
-  result?: { answer: Answer; cost: Cost };
+  call: Call;
+  result?: Answered & { raised: RecordedFinding[] };
 }
 
-/** Puts the diffs to the reviewer, and records each batch as soon as all of it has been answered. */
+type Sitting = Consultation & { session: Session; assessment: Assessment; masker: Masker; round: string };
+
+/** Puts the diffs to the reviewer, and records each batch as soon as all of it has been answered. Returns warnings. */
 export async function consult(
   session: Session,
   assessment: Assessment,
   consultation: Consultation,
-): Promise<void> {
-  const { reviewer, fileDiffs, onProgress, signal } = consultation;
-  const round = randomUUID();
+): Promise<string[]> {
+  const { lineup, onProgress, signal } = consultation;
   const masker = await maskerOf(session.git);
-  const jobs = toBatches(fileDiffs).map((batch) => ({ batch, calls: callsFor(batch, consultation, masker) }));
-  // A file that takes many calls is covered only by all of them, so their answers wait here for a retry.
-  const kept = new KeptReplies(session.layout);
-  const prompts = jobs.flatMap(({ calls }) => calls).filter((call) => !kept.find(keyFor(reviewer, call)));
+  const sitting = { ...consultation, session, assessment, masker, round: randomUUID() };
+  const keptBatches = new KeptBatches(session.layout.pending);
+  const batches = packAsBefore(sitting, keptBatches).map((batch) => ({
+    batch,
+    parts: partsOf(sitting, batch),
+  }));
+  const allParts = batches.flatMap(({ parts }) => parts);
+  const unsent = allParts.filter(({ call }) => !isBegun(call));
   const progress = {
-    reviewer: reviewer.name,
-    files: fileDiffs.length,
-    bytes: bytesOf(prompts),
-    calls: prompts.length,
+    reviewer: lineup.settings.map((setting) => toReviewer(setting, session.env).name)[0] ?? '',
+    files: consultation.fileDiffs.length,
+    bytes: unsent.reduce((total, { prompt }) => total + Buffer.byteLength(prompt), 0),
+    calls: allParts.length,
+    begun: allParts.length - unsent.length,
     done: 0,
   };
   onProgress?.({ ...progress });
 
+  const warnings = new Set<string>();
+  const passedOver = new Set<string>();
   let recorded = 0;
-  const tasks = jobs.flatMap(({ batch, calls }) =>
-    calls.map((call) => async (): Promise<void> => {
-      const started = Date.now();
-      const request = { prompt: call.prompt, schema: answerSchema, cwd: session.repo.top, signal };
-      const earlier = kept.find(keyFor(reviewer, call));
-      const { text, tokens } = earlier ?? (await reviewer.ask(request));
-      call.result = {
-        answer: parseAnswer(text),
-        cost: { milliseconds: Date.now() - started, bytes: bytesOf([call]), tokens },
-      };
-      if (calls.length > 1) kept.keep(keyFor(reviewer, call), { text, tokens });
-      if (!earlier) onProgress?.({ ...progress, done: ++progress.done });
-      if (!calls.every(({ result }) => result)) return;
-      await recordBatch(
-        session,
-        assessment,
-        { ...consultation, fileDiffs: batch.fileDiffs },
-        { round, calls },
-      );
-      for (const finished of calls) kept.drop(keyFor(reviewer, finished));
+  const tasks = batches.flatMap(({ batch, parts }) =>
+    parts.map((part) => async (): Promise<void> => {
+      const files = batch.fileDiffs.map((fileDiff) => fileKey(sitting, fileDiff));
+      keptBatches.keep(files);
+      const job = jobFor(sitting, part, passedOver);
+      const answered = await awaitCall(part.call, job, { env: session.env, signal });
+      const raised = await raiseFindings(session.git, answered.answer.findings, filesOf(batch.fileDiffs));
+      part.result = { ...answered, raised };
+      for (const { reviewer } of answered.passedOver) passedOver.add(reviewer);
+      for (const warning of warningsOf(answered)) warnings.add(warning);
+      onProgress?.({ ...progress, done: ++progress.done });
+
+      const results = parts.flatMap(({ result }) => (result && !result.answer.isPartial ? result : []));
+      if (results.length < parts.length) return recordBlockers(sitting, batch, part);
+      await recordBatch(sitting, batch, results);
+      for (const { call } of parts) call.drop();
+      keptBatches.drop(files);
       recorded += batch.fileDiffs.length;
     }),
   );
   const [error] = await runPaced(tasks, signal);
-  if (error === undefined) return;
+  if (error === undefined) return [...warnings];
   const { kind, message, remedy } = toGateError(error);
   const saved =
     recorded > 0
@@ -103,49 +117,107 @@ export async function consult(
   throw new GateError(kind, message, [saved, remedy].filter(Boolean).join('\n') || undefined);
 }
 
-function callsFor(
-  { fileDiffs, parts }: Batch,
-  { unshownFiles, background, dispute }: Consultation,
-  masker: Masker,
-): Call[] {
+/** The batches that an earlier run began come first, and hold the same files, whatever has been finished since. */
+function packAsBefore(sitting: Sitting, kept: KeptBatches): Batch[] {
+  const left = new Map(sitting.fileDiffs.map((fileDiff) => [fileKey(sitting, fileDiff), fileDiff]));
+  const groups: FileDiff[][] = [];
+  for (const files of kept.all()) {
+    const group = files.flatMap((file) => left.get(file) ?? []);
+    if (group.length < files.length) continue;
+    groups.push(group);
+    for (const file of files) left.delete(file);
+  }
+  return [...groups, [...left.values()]].flatMap((group) => toBatches(group));
+}
+
+/** What is asked of one file, and of whom. The prompt would not do: it changes as other batches are finished. */
+function fileKey({ assessment, lineup, dispute }: Sitting, { item, from, passes }: FileDiff): string {
+  const asked = [lineup.settings.map(reviewerId), assessment.base.policyVersion, dispute];
+  return digest(JSON.stringify([asked, item.change.path, item.change.after, keyOf(from), passes]), 32);
+}
+
+function partsOf(sitting: Sitting, { fileDiffs, parts }: Batch): Part[] {
+  const { session, unshownFiles, background, dispute } = sitting;
   const open = openFindingsByFile({ fileDiffs, unshownFiles }).map(withoutHolds);
   const common = { ...background(fileDiffs), open, dispute };
-  return parts.map((diff) => ({ prompt: writePrompt(maskBrief(masker, { ...common, diff })) }));
+  const files = fileDiffs.map((fileDiff) => fileKey(sitting, fileDiff)).sort();
+  return parts.map((diff) => ({
+    prompt: writePrompt(maskBrief(sitting.masker, { ...common, diff })),
+    call: new KeptCall(session.layout.pending, digest(`${files}\n${parts.length > 1 ? diff : ''}`, 32)),
+  }));
+}
+
+/** A reviewer that has failed one call is not waited for again in the next. */
+function jobFor({ assessment, lineup }: Sitting, { prompt }: Part, passedOver: Set<string>): Job {
+  const { cwd, isConfigured } = lineup;
+  const settings = lineup.settings.filter((setting) => !passedOver.has(reviewerId(setting)));
+  return {
+    settings: settings.length > 0 ? settings : lineup.settings,
+    isConfigured,
+    request: { prompt, schema: answerSchema, cwd },
+    blockOn: assessment.base.policy.rules.blockOn,
+  };
+}
+
+function warningsOf({ reviewer, answer, passedOver }: Answered): string[] {
+  const partial = `${reviewer} gave no whole answer. Its blocking findings count, and what it was shown is still to be reviewed.`;
+  return [
+    ...passedOver.map(({ reason }) => `${reviewer} stood in. ${reason}`),
+    ...(answer.isPartial ? [partial] : []),
+  ];
 }
 
 async function recordBatch(
-  session: Session,
-  assessment: Assessment,
-  { reviewer, fileDiffs, unshownFiles, dispute }: Consultation,
-  { round, calls }: { round: string; calls: Call[] },
+  sitting: Sitting,
+  { fileDiffs }: Batch,
+  results: NonNullable<Part['result']>[],
 ): Promise<void> {
-  const results = calls.flatMap(({ result }) => result ?? []);
-  const raised = await raiseFindings(
-    session.git,
-    results.flatMap(({ answer }) => answer.findings),
-    filesOf(fileDiffs),
-  );
+  const { session, assessment, unshownFiles, dispute } = sitting;
   // Asking again proves nothing. A finding goes only on the strength of a change or an argument.
   const resolved = results
     .flatMap(({ answer }) => answer.resolved)
-    .filter((id) => fileDiffs.some(isNew) || id === dispute?.id);
-  const cost = totalCost(results.map((result) => result.cost));
-  const note = dispute && `Dispute of ${dispute.id}: ${dispute.reason}`;
+    .filter((id) => id === dispute?.id || hasChangedSince(session, id, fileDiffs));
+  const raised = results.flatMap((result) => result.raised);
   const about = {
-    reviewer: reviewer.name,
-    source: 'review',
-    round,
+    ...aboutOf(sitting, results),
     fingerprint: assessment.snapshot?.fingerprint.id,
-    note,
-    cost,
-  } as const;
+    cost: totalCost(results.flatMap(({ cost }) => cost ?? [])),
+  };
   await recordReview(session, assessment, { fileDiffs, unshownFiles, raised, resolved, about });
 }
 
-function keyFor({ name }: Reviewer, { prompt }: Call): string {
-  return digest(`${name}\n${prompt}`);
+/** Blocking findings count at once, though the batch is not covered: the rest of its answer may never come. */
+async function recordBlockers(sitting: Sitting, batch: Batch, { call, result }: Part): Promise<void> {
+  const { session, assessment } = sitting;
+  const { blockOn } = assessment.base.policy.rules;
+  const raised = result?.raised.filter((finding) => blocks(finding, blockOn)) ?? [];
+  if (!result || raised.length === 0) return;
+  const shown = batch.fileDiffs.map(({ item, carried }) => ({
+    ...item,
+    verdict: { ...item.verdict, findings: carried },
+  }));
+  const { isPartial } = result.answer;
+  const about = { ...aboutOf(sitting, [result]), cost: isPartial ? result.cost : undefined };
+  await recordReview(session, assessment, {
+    fileDiffs: [],
+    unshownFiles: shown,
+    raised,
+    resolved: [],
+    about,
+  });
+  if (isPartial) call.drop();
 }
 
-function bytesOf(calls: Call[]): number {
-  return calls.reduce((total, { prompt }) => total + Buffer.byteLength(prompt), 0);
+function aboutOf(
+  { round, dispute, fileDiffs }: Sitting,
+  results: NonNullable<Part['result']>[],
+): ReviewResult['about'] {
+  return {
+    // Parts of one file that two reviewers answered are a review by neither.
+    reviewer: [...new Set(results.map(({ reviewer }) => reviewer))].sort().join(' + '),
+    source: 'review',
+    round,
+    note: dispute && `Dispute of ${dispute.id}: ${dispute.reason}`,
+    askedAbout: results.some(({ raised }) => raised.length > 0) ? filesOf(fileDiffs) : undefined,
+  };
 }

@@ -27,7 +27,7 @@ export async function raiseFindings(
   shown: FileVersion[],
 ): Promise<RecordedFinding[]> {
   const raised: RecordedFinding[] = [];
-  for (const { file: name, ...finding } of findings) {
+  for (const { file: name, quote: _, ...finding } of findings) {
     const file = name === undefined ? undefined : findShown(git.repo.top, name, shown);
     raised.push({
       id: `F-${randomBytes(4).toString('hex')}`,

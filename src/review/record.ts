@@ -1,13 +1,13 @@
 import type { Assessment } from '../check/assess.js';
 import type { Session } from '../check/session.js';
-import { afterOf, beforeOf, type FileVersion } from '../gate/change.js';
+import { afterOf, beforeOf, type FileVersion, keyOf } from '../gate/change.js';
 import type { FileStatus } from '../gate/file-status.js';
 import { distinctFindings, type Finding } from '../gate/finding.js';
 import type { RecordedFinding, Review, ReviewedChange } from '../gate/record.js';
 import { noteBases } from '../state/bases.js';
 import { keepBlobs } from '../state/blobs.js';
 import { withConflictSides } from './conflict-sides.js';
-import type { FileDiff } from './file-diff.js';
+import { type FileDiff, isNew } from './file-diff.js';
 
 /** What one reviewer was shown, and what came of it. */
 export interface ReviewResult {
@@ -17,7 +17,7 @@ export interface ReviewResult {
   raised: RecordedFinding[];
   /** The ids that it is entitled to resolve, and did. */
   resolved: string[];
-  about: Pick<Review, 'reviewer' | 'source' | 'round' | 'fingerprint' | 'note' | 'cost'>;
+  about: Pick<Review, 'reviewer' | 'source' | 'round' | 'fingerprint' | 'note' | 'cost' | 'askedAbout'>;
 }
 
 /** Writes a review. Each finding that it was shown and did not resolve carries over to the versions now current. */
@@ -55,6 +55,13 @@ export async function recordReview(
   );
   noteBases(session.layout, base.upstream);
   session.records.add(review);
+}
+
+/** Whether these files hold anything new. Work is not new for having had no whole answer when the finding was raised. */
+export function hasChangedSince({ records }: Session, findingId: string, fileDiffs: FileDiff[]): boolean {
+  const first = records.aboutFinding(findingId).at(-1);
+  const asked = new Set(first?.kind === 'review' ? first.askedAbout?.map(keyOf) : []);
+  return fileDiffs.some((fileDiff) => isNew(fileDiff) && !asked.has(keyOf(afterOf(fileDiff.item.change))));
 }
 
 /** The open findings that a reviewer is shown, each with the current versions that it holds. */

@@ -7,14 +7,16 @@ import { policyFile } from '../gate/policy.js';
 import { supportedGitVersion } from '../git/version.js';
 import { ownCommand } from '../messages/own-command.js';
 import { errorCode, unavailableError, usageError } from '../platform/errors.js';
+import { installedClis } from '../review/reviewers/index.js';
 import { isOff } from '../state/installation.js';
+import { storeNamedReviewers } from '../state/named-reviewers.js';
 import { gitHooks } from '../wiring/layout.js';
 import { settleBaseline } from './baseline.js';
 import { namedAgents, setUpAgents } from './choose-agents.js';
 import type { Check } from './doctor/check.js';
 import { checkHook } from './doctor/hooks.js';
 import { neighbourNotes } from './doctor/neighbours.js';
-import { checkReviewer } from './doctor/reviewer.js';
+import { describeReviewers } from './doctor/reviewer.js';
 import { shellNotes } from './doctor/shell.js';
 import { type Ask, initContextOf } from './init-context.js';
 import { clearObstacles, keepSpares, refuseNewerState, restoreFromSpares } from './lasting-files.js';
@@ -88,6 +90,7 @@ async function install(session: Session, plan: ConfigPlan, options: InitOptions)
     ...(await settlePolicy(session, plan, context)),
   ];
   keepSpares(session);
+  storeNamedReviewers(session.layout, installedClis(session.env));
   copyProgram(session.layout);
   await wire(session, options);
   return notes;
@@ -122,7 +125,7 @@ function outcomeUnder(session: Session, { mode }: Config): string {
 }
 
 function reviewerNote(session: Session, config: Config): string {
-  const { detail, fix } = checkReviewer(session, config);
+  const { detail, fix } = describeReviewers(session, config);
   return `Reviewer: ${detail}${fix ? `: ${fix}` : ''}.`;
 }
 

@@ -1,9 +1,17 @@
 import { Ajv } from 'ajv';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { answerSchema, parseAnswer } from '../../src/review/answer.js';
+import { parseAnswer } from '../../src/review/answer.js';
+import { answerSchema } from '../../src/review/answer-schema.js';
 
-const finding = { severity: 'major', file: 'a.ts', line: 3, title: 'Off by one', detail: 'Use ```<```.' };
+const finding = {
+  severity: 'major',
+  file: 'a.ts',
+  line: 3,
+  quote: 'i <= n',
+  title: 'Off by one',
+  detail: 'Use ```<```.',
+};
 const answer = { findings: [finding], resolved: ['F-1a2b3c4d'] };
 const json = JSON.stringify(answer, null, 2);
 const pass = '{"findings":[]}';
@@ -25,6 +33,7 @@ test.each([
   ['in a fence', `\n${fenced(json)}\n`],
   ['in a fence with no tag', fenced(json, '')],
   ['in a fence with CRLF and an upper-case tag', fenced(json, 'JSON').replaceAll('\n', '\r\n')],
+  ['after a reasoning block', `<think>Is it {right}?</think>\n${fenced(json)}`],
   ['with other case in a severity', json.replace('major', ' Major')],
   ['with a line number as text', json.replace(': 3,', ': "3",')],
   ['with a span of lines', json.replace(': 3,', ': "3-5",')],
@@ -36,9 +45,9 @@ test.each([
 });
 
 test.each([
-  [{ file: null, line: null, detail: null }],
-  [{ file: undefined, line: undefined, detail: undefined }],
-  [{ file: '', line: 0, detail: '' }],
+  [{ file: null, line: null, quote: null, detail: null }],
+  [{ file: undefined, line: undefined, quote: undefined, detail: undefined }],
+  [{ file: '', line: 0, quote: '', detail: '' }],
 ])('takes %j for absent', (changes) => {
   expect(parseAnswer(withFinding(changes))).toStrictEqual({
     findings: [{ severity: 'major', title: 'Off by one', detail: '' }],

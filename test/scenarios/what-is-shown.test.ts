@@ -185,7 +185,7 @@ test('a large change is shown whole, a huge file and a huge line included', () =
 test('finished batches survive a failed one, and what was not delivered is not covered', () => {
   const project = new Project();
   project.run('seq -f "small line %g" 5000 > early.js; seq -f "huge line %g" 20000 > huge.js');
-  project.duringReview('grep -q "^+huge line 10000$" "$prompt" && { echo "rate limit" >&2; exit 1; }');
+  project.duringReview('grep -q "^+huge line 10000$" "$prompt" && { echo "no route" >&2; exit 1; }');
   expect(project.transcript('review-gate review')).toMatchInlineSnapshot(`
     "exit 3
     stderr:
@@ -194,7 +194,7 @@ test('finished batches survive a failed one, and what was not delivered is not c
     1 of 4 batches done
     2 of 4 batches done
     3 of 4 batches done
-    review-gate: unavailable: The reviewer scripted-reviewer exited with 1: rate limit
+    review-gate: unavailable: The reviewer scripted-reviewer exited with 1: no route
     Try again: what was finished (1 file) is kept, and is not sent twice.
     Or a person reads the diff and approves it, in a terminal:
       review-gate approve"

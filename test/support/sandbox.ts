@@ -102,6 +102,7 @@ export class Sandbox {
   mask(text: string) {
     return text
       .replaceAll(this.root, '<root>')
+      .replace(/(?<=scripted-reviewer)#[0-9a-f]{8}/g, '')
       .replace(/F-[0-9a-f]{8}/g, '<finding>')
       .replace(/\b[0-9a-f]{12,64}\b/g, '<id>')
       .trimEnd();

@@ -1,17 +1,9 @@
-import { createScanner } from 'jsonc-parser';
-import { blocks, type Severity } from '../../gate/finding.js';
 import { unavailableError } from '../../platform/errors.js';
-import { type Answer, parseAnswer, parseAnswerJson, reportedFailure } from '../../review/answer.js';
+import { type Answer, parseAnswerJson, reportedFailure } from '../../review/answer.js';
+import { isEcho, type Question, readAnswer } from '../../review/blockers.js';
 import { ifPossible } from '../../state/files.js';
 import { isObject } from './call-input.js';
 
-/** What it takes to tell a reviewer's answer from an echo of its question. */
-export interface Question {
-  texts: string[];
-  blockOn: Severity;
-}
-
-const mostTried = 10;
 const wrapperFields = ['review', 'output', 'summary', 'result', 'response', 'content', 'text'];
 // Claude Code words a result that is merely too long as an error.
 const failedText = /^(error\b(?!: result \()|MCP error|INCOMPLETE \|)/i;
@@ -29,19 +21,13 @@ export function unwrap(result: string): string[] {
   return replies;
 }
 
-/**
- * Reads one reviewer's answer. A pass has to be all of the reply: after other words it may be an example,
- * or follow "I could not read the files". An answer that blocks is no pass, and may be part of a longer reply.
- */
-export function readReply(reply: string, { texts, blockOn }: Question): Answer {
+/** Reads one reviewer's answer. A pass has to be all of the reply: after other words it may be an example. */
+export function readReply(reply: string, question: Question): Answer {
   const text = reply.trim();
-  const part = jsonIn(text) === undefined ? blockingPart(text, blockOn) : undefined;
-  const answer = part ?? parseAnswer(text);
-  const quotedTitles = answer.findings.map(({ title }) => `"title":${JSON.stringify(title)}`);
-  const isExample = (question: string): boolean =>
-    quotedTitles.length > 0 &&
-    quotedTitles.every((title) => question.replaceAll('": ', '":').includes(title));
-  if (texts.some((question) => question.trim() === text || isExample(question))) {
+  const answer = readAnswer(text, question);
+  const isExample =
+    answer.findings.length > 0 && answer.findings.every(({ title }) => isEcho(title, question));
+  if (isExample || question.texts.some((asked) => asked.trim() === text)) {
     throw unavailableError("The reviewer's answer only repeats the question's example.");
   }
   return answer;
@@ -60,27 +46,6 @@ function unwrapObject(wrapper: Record<string, unknown>): string[] | undefined {
   const inner = wrapperFields.map((field) => wrapper[field]).filter(Boolean);
   if (inner.length === 0) return undefined;
   return inner.flatMap((part) => unwrap(typeof part === 'string' ? part : JSON.stringify(part)));
-}
-
-function blockingPart(text: string, blockOn: Severity): Answer | undefined {
-  return [...text.matchAll(/^\{|\{\s*"(?:findings|resolved)"/gm)]
-    .slice(-mostTried)
-    .map(({ index }) => ifPossible(() => parseAnswer(valueAt(text, index))))
-    .findLast((answer) => answer?.findings.some((finding) => blocks(finding, blockOn)));
-}
-
-/** The text from an opening brace to the one that closes it. */
-function valueAt(text: string, start: number): string {
-  const scanner = createScanner(text);
-  scanner.setPosition(start);
-  let depth = 0;
-  do {
-    scanner.scan();
-    const mark = text[scanner.getTokenOffset()];
-    if (mark === '{') depth += 1;
-    if (mark === '}') depth -= 1;
-  } while (depth > 0 && scanner.getPosition() < text.length);
-  return text.slice(start, scanner.getPosition());
 }
 
 function jsonIn(text: string): unknown {

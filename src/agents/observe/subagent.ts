@@ -6,6 +6,7 @@ import type { Config } from '../../config/schema.js';
 import { unsatisfied } from '../../gate/file-status.js';
 import { digest } from '../../platform/digest.js';
 import type { Answer } from '../../review/answer.js';
+import { orBlockers } from '../../review/blockers.js';
 import { answerExample } from '../../review/prompt.js';
 import { dropPending } from '../../state/pending-reviews.js';
 import type { Decision, EventOf } from '../event.js';
@@ -54,7 +55,8 @@ export async function endSubagent(
   let answer: Answer | undefined;
   try {
     const question = { texts: [answerExample], blockOn: config.blockOn };
-    answer = joinAnswers(unwrap(event.text).map((reply) => readReply(reply, question)));
+    const read = (): Answer => joinAnswers(unwrap(event.text).map((reply) => readReply(reply, question)));
+    answer = orBlockers(read, event.text, question);
     const outcome = await finishOutsideReview(token, answer, { cwd: session.cwd, env: session.env });
     return finish(describeOutcome(event.type, pending.scope, outcome));
   } catch (error) {

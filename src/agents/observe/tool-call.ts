@@ -5,6 +5,7 @@ import type { Config } from '../../config/schema.js';
 import { paragraphs } from '../../messages/lists.js';
 import { unavailableError } from '../../platform/errors.js';
 import type { Answer } from '../../review/answer.js';
+import { orBlockers } from '../../review/blockers.js';
 import { answerExample } from '../../review/prompt.js';
 import { ifPossible } from '../../state/files.js';
 import { dropPending, readPending, savePending } from '../../state/pending-reviews.js';
@@ -47,7 +48,8 @@ export async function endToolCall(
   try {
     await excludeToolFolders(session);
     if (start.fault !== undefined) return { context: doesNotCount(call.tool, start.fault) };
-    const answer = answerOf(session, call, start, config);
+    const question = { texts: textsIn(call.input), blockOn: config.blockOn };
+    const answer = orBlockers(() => answerOf(session, call, start, config), call.text, question);
     const outcome = await finishOutsideReview(tokens.review, answer, { cwd: session.cwd, env: session.env });
     return { context: describeOutcome(call.tool, start.scope, outcome) };
   } catch (error) {
@@ -84,7 +86,9 @@ function answerOf(
   const filed = readFindingsFiles({ folder: cwd, before, scope, texts, hasTwoReviewers });
   if (!filed) return joinAnswers(replies.map(read));
   // A findings file has no list of what is resolved. It repeats each earlier finding that still stands.
-  const replied = replies.flatMap((reply) => ifPossible(() => read(reply))?.findings ?? []);
+  const replied = replies.flatMap(
+    (reply) => ifPossible(() => orBlockers(() => read(reply), reply, { texts, blockOn }))?.findings ?? [],
+  );
   return { findings: [...filed, ...replied], resolved: shown };
 }
 

@@ -1,4 +1,7 @@
 import os from 'node:os';
+import path from 'node:path';
+
+export const isWindows = process.platform === 'win32';
 
 // What `git rev-parse --local-env-vars` lists, less the variables that only carry settings.
 const repositoryVariables = new Set([
@@ -32,4 +35,15 @@ export function programEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 
 export function homeFolder(env: NodeJS.ProcessEnv): string {
   return env.HOME || os.homedir();
+}
+
+/** Where this program keeps what belongs to no repository. Unlike the temp folder, no other user can write above it. */
+export function userCache(env: NodeJS.ProcessEnv): string {
+  return path.resolve(env.XDG_CACHE_HOME || path.join(homeFolder(env), '.cache'), 'review-gate');
+}
+
+/** On Windows `process.env` ignores case, but a copy of it does not, and there PATH is spelled `Path`. */
+export function variable(env: NodeJS.ProcessEnv, name: string): string | undefined {
+  if (!isWindows || env[name] !== undefined) return env[name];
+  return Object.entries(env).find(([key]) => key.toUpperCase() === name)?.[1];
 }

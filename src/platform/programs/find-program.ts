@@ -1,17 +1,16 @@
-import fs from 'node:fs';
 import path from 'node:path';
+import which from 'which';
+import { variable } from './environment.js';
 
 /** The executable that a shell in `cwd` would run for this name. */
 export function findProgram(name: string, cwd: string, env: NodeJS.ProcessEnv): string | undefined {
-  const folders = name.includes('/') ? [''] : (env.PATH ?? '').split(path.delimiter).filter(Boolean);
-  return folders.map((folder) => path.resolve(cwd, folder, name)).find(isExecutable);
-}
-
-function isExecutable(file: string): boolean {
-  try {
-    fs.accessSync(file, fs.constants.X_OK);
-    return fs.statSync(file).isFile();
-  } catch {
-    return false;
+  const isPath = path.basename(name) !== name;
+  const folders = isPath ? [''] : (variable(env, 'PATH') ?? '').split(path.delimiter).filter(Boolean);
+  const options = { nothrow: true, pathExt: variable(env, 'PATHEXT') } as const;
+  // Given a bare name, `which` would look in the current folder on Windows, where a change could put a program.
+  for (const folder of folders) {
+    const file = which.sync(path.resolve(cwd, folder.replace(/^"(.*)"$/, '$1'), name), options);
+    if (file) return file;
   }
+  return undefined;
 }

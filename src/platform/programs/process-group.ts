@@ -1,25 +1,48 @@
-import { spawnSync } from 'node:child_process';
-import os from 'node:os';
+import { type ChildProcess, spawnSync } from 'node:child_process';
+import path from 'node:path';
+import { atExit } from './at-exit.js';
+import { isWindows } from './environment.js';
 
-const interruptions = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
-const groups = new Set<number>();
+type Leader = Pick<ChildProcess, 'pid' | 'exitCode' | 'signalCode'>;
+
+/** How to start a process so that it leads a group. On Windows, a detached one would open a console. */
+export const asGroupLeader = { detached: !isWindows, windowsHide: true };
 
 /**
  * Ties a detached process and its children to this process, since the terminal's Ctrl-C does not
  * reach them. Returns the function that ends them all.
  */
-export function superviseGroup(leader: number): () => void {
-  if (groups.size === 0) listen('on');
-  groups.add(leader);
-  return () => endGroup(leader);
+export function superviseGroup(leader: Leader): () => void {
+  let hasEnded = false;
+  const end = (): void => {
+    release();
+    if (!hasEnded) endGroup(leader);
+    hasEnded = true;
+  };
+  const release = atExit(end);
+  return end;
 }
 
-function endGroup(leader: number): void {
-  if (!groups.delete(leader)) return;
-  if (groups.size === 0) listen('off');
+function endGroup(leader: Leader): void {
+  const { pid } = leader;
+  if (pid === undefined) return;
+  // Once it has ended, its id may be another's.
+  const isRunning = leader.exitCode === null && leader.signalCode === null;
+  if (!isWindows) killGroup(pid, isRunning);
+  else if (isRunning) killTree(pid);
+}
+
+function killGroup(leader: number, isRunning: boolean): void {
   // A child may have started a group of its own, as `timeout` does.
-  const descendants = send(leader, 'SIGSTOP') ? descendantsOf(leader) : [];
+  const descendants = isRunning && send(leader, 'SIGSTOP') ? descendantsOf(leader) : [];
   for (const pid of [-leader, ...descendants]) send(pid, 'SIGKILL');
+}
+
+function killTree(leader: number): void {
+  // By its full path, because Windows looks in the current folder first.
+  const taskkill = path.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+  const { status } = spawnSync(taskkill, ['/pid', String(leader), '/t', '/f'], { windowsHide: true });
+  if (status !== 0) send(leader, 'SIGKILL');
 }
 
 function descendantsOf(ancestor: number): number[] {
@@ -39,17 +62,4 @@ function send(pid: number, signal: NodeJS.Signals): boolean {
   } catch {
     return false;
   }
-}
-
-function listen(method: 'on' | 'off'): void {
-  process[method]('exit', endGroups);
-  for (const signal of interruptions) process[method](signal, exitOnSignal);
-}
-
-function endGroups(): void {
-  for (const leader of groups) endGroup(leader);
-}
-
-function exitOnSignal(signal: NodeJS.Signals): void {
-  process.exit(128 + os.constants.signals[signal]);
 }

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import type { ResultPromise } from 'execa';
+import type { Result, ResultPromise } from 'execa';
 import { type GateError, unavailableError } from '../errors.js';
 import { printable, printableLines } from '../printable.js';
 import { count } from '../words.js';
-import { programEnvironment } from './environment.js';
+import { isWindows, programEnvironment } from './environment.js';
 import { findProgram } from './find-program.js';
-import { type InputPipe, openInputPipe } from './input-pipe.js';
-import { superviseGroup } from './process-group.js';
+import { type Input, openInput } from './input.js';
+import { asGroupLeader, superviseGroup } from './process-group.js';
 
 const defaultTimeout = 600;
 const longestTimer = 2 ** 31 - 1;
@@ -33,6 +33,8 @@ export interface Outcome {
   stdout: string;
   stderr: string;
   readAllInput: boolean;
+  /** Why it has no exit code of its own: it could not start, or was stopped or killed. */
+  fault?: GateError;
 }
 
 /**
@@ -40,7 +42,14 @@ export interface Outcome {
  * a program that is missing, stopped or killed is `unavailable`.
  */
 export async function runProgram(program: Program): Promise<Outcome> {
-  const input = await openInputPipe(program.input ?? '');
+  const outcome = await tryProgram(program);
+  if (outcome.fault) throw outcome.fault;
+  return outcome;
+}
+
+/** Like `runProgram`, for where what a program printed before it was stopped matters too. */
+export async function tryProgram(program: Program): Promise<Outcome> {
+  const input = await openInput(program.input ?? '');
   try {
     return await run(program, input);
   } finally {
@@ -55,8 +64,8 @@ export function programFailure(summary: string, reason: string, remedy?: string)
   return unavailableError(`${printable(summary)}${end ? `: ${printableLines(end)}` : '.'}`, remedy);
 }
 
-async function run(program: Program, input: InputPipe): Promise<Outcome> {
-  const { label, cwd, env, signal } = program;
+async function run(program: Program, input: Input): Promise<Outcome> {
+  const { label, cwd, env, signal, timeout = defaultTimeout } = program;
   const [name = '', ...args] = program.argv;
   const file = findProgram(name, cwd, env);
   if (!file) {
@@ -69,77 +78,75 @@ async function run(program: Program, input: InputPipe): Promise<Outcome> {
   const { execa } = await import('execa');
   if (signal?.aborted) throw programFailure(`${label} was stopped`, '');
 
-  const [shell = '', ...words] = input.around([file, ...args]);
-  const child = execa(shell, words, {
+  const [first = '', ...words] = input.around([file, ...args]);
+  const child = execa(first, words, {
+    ...asGroupLeader,
     cwd,
     env: programEnvironment(env),
     extendEnv: false,
-    stdin: 'ignore',
-    detached: true,
+    // execa passes any descriptor on, though its types name only the first ten.
+    stdin: input.stdin as 'ignore',
+    timeout: Math.min(timeout * 1000, longestTimer),
+    cancelSignal: signal,
+    maxBuffer: maxOutputMegabytes * 1e6,
     reject: false,
     stripFinalNewline: false,
   });
-  const stopped = await watch(child, program);
+  endAsGroup(child);
   const result = await child;
-  const { exitCode, stdout = '', stderr = '' } = result;
-  if (stopped) throw programFailure(`${label} ${stopped}`, stderr);
-  if (result.signal) throw programFailure(`${label} was killed by ${result.signal}`, stderr);
-  if ((exitCode === 126 || exitCode === 127) && /^#!.*\r\n/.test(fs.readFileSync(file, 'latin1'))) {
-    throw programFailure(
-      `${label} could not start`,
-      'its first line ends in CRLF.',
-      'Save it with LF line endings.',
-    );
-  }
-  if (exitCode === undefined) throw programFailure(`${label} could not start`, result.originalMessage ?? '');
-  return { exitCode, stdout, stderr, readAllInput: input.wasReadToEnd() };
+  const { exitCode = -1, stdout = '', stderr = '' } = result;
+  const stopped = whyStopped(result, timeout);
+  const fault = stopped
+    ? programFailure(`${label} ${stopped}`, result.isMaxBuffer ? '' : stderr)
+    : startFault(label, file, result);
+  return { exitCode, stdout, stderr, readAllInput: input.wasReadToEnd(), fault };
 }
 
 function remedyFor(name: string, cwd: string): string {
-  if (name.includes('/') && fs.existsSync(path.resolve(cwd, name))) {
-    return 'Make it executable, with chmod +x.';
+  if (/[/\\]/.test(name) && fs.existsSync(path.resolve(cwd, name))) {
+    return isWindows
+      ? 'Put the program that runs it first in the command, such as "node" or "sh".'
+      : 'Make it executable, with chmod +x.';
   }
   return /\s/.test(name) ? 'Give each word of the command as an item of the list.' : 'Install it.';
 }
 
-/** Waits for a program to end. If it had to be stopped, says why. */
-async function watch(child: ResultPromise, program: Program): Promise<string | undefined> {
-  const { signal, timeout = defaultTimeout } = program;
-  if (child.pid === undefined) return undefined;
-  const endGroup = superviseGroup(child.pid);
+function whyStopped(result: Result, timeout: number): string | undefined {
+  if (result.timedOut) return `did not finish within ${count(timeout, 'second')}`;
+  if (result.isCanceled) return 'was stopped';
+  if (result.isMaxBuffer) return `printed over ${maxOutputMegabytes} MB`;
+  return result.signal && `was killed by ${result.signal}`;
+}
 
-  const streams = [child.stdout, child.stderr];
-  // A child that got away, such as a daemon, may hold these open for good.
-  const closeStreams = (): void => {
-    for (const stream of streams) stream?.destroy();
-  };
-  child.once('exit', () => {
+function startFault(
+  label: string,
+  file: string,
+  { exitCode, originalMessage = '' }: Result,
+): GateError | undefined {
+  const summary = `${label} could not start`;
+  if (exitCode === undefined) return programFailure(summary, originalMessage);
+  const hasCrlf = (exitCode === 126 || exitCode === 127) && /^#!.*\r\n/.test(fs.readFileSync(file, 'latin1'));
+  return hasCrlf
+    ? programFailure(summary, 'its first line ends in CRLF.', 'Save it with LF line endings.')
+    : undefined;
+}
+
+/** execa decides when a program has to end, but would end that one process, and wait for the others. */
+function endAsGroup(child: ResultPromise): void {
+  const endGroup = superviseGroup(child);
+  const streams = [child.stdout, child.stderr].flatMap((stream) => stream ?? []);
+  child.kill = () => {
     endGroup();
-    setTimeout(() => setImmediate(closeStreams), drainMilliseconds).unref();
+    return true;
+  };
+  // Past the output cap, execa only closes the stream.
+  for (const stream of streams) stream.once('close', () => stream.readableEnded || endGroup());
+  child.once('error', endGroup).once('exit', () => {
+    endGroup();
+    // A child that got away, such as a daemon, may hold these open for good.
+    setTimeout(
+      () => setImmediate(() => streams.map((stream) => stream.destroy())),
+      drainMilliseconds,
+    ).unref();
   });
-
-  let stopped: string | undefined;
-  const stop = (why: string): void => {
-    stopped ??= why;
-    endGroup();
-    closeStreams();
-  };
-
-  // execa's own limit only closes the stream, and then waits for a program that may not care.
-  let printed = 0;
-  for (const stream of streams) {
-    stream?.on('data', (chunk: Buffer) => {
-      printed += chunk.length;
-      if (printed > maxOutputMegabytes * 1e6) stop(`printed over ${maxOutputMegabytes} MB`);
-    });
-  }
-  const delay = Math.min(timeout * 1000, longestTimer);
-  const timer = setTimeout(stop, delay, `did not finish within ${count(timeout, 'second')}`);
-  const abort = (): void => stop('was stopped');
-  signal?.addEventListener('abort', abort);
-
-  await child;
-  clearTimeout(timer);
-  signal?.removeEventListener('abort', abort);
-  return stopped;
 }

@@ -1,44 +1,50 @@
+import { type ReviewerSetting, reviewersOf } from '../../config/reviewers.js';
+import { type Config, vendorClis } from '../../config/schema.js';
 import { callingAgent } from '../../platform/agents.js';
-import { unavailableError } from '../../platform/errors.js';
+import { findProgram } from '../../platform/programs/find-program.js';
 import { claude } from './claude.js';
 import { codex } from './codex.js';
-import { type CommandSetting, commandReviewer } from './command.js';
+import { commandReviewer } from './command.js';
 import { gemini } from './gemini.js';
 import type { Reviewer } from './reviewer.js';
-import { type VendorOptions, vendorReviewer } from './vendor-cli.js';
+import { vendorReviewer } from './vendor-cli.js';
 
 export type { Reviewer };
 
-// In order of preference.
 const clis = { codex, claude, gemini };
 
-type CliName = keyof typeof clis;
+/** The reviewers to try for one answer, in order. */
+export interface Lineup {
+  settings: ReviewerSetting[];
+  /** Of configured reviewers, the next stands in after any failure. Otherwise only for one with no login. */
+  isConfigured: boolean;
+}
 
-export type ReviewerSetting = CliName | ({ use: CliName } & VendorOptions) | CommandSetting;
-
-/** The configured reviewer, installed or not. With no setting: the best one installed, if any. */
-export function chooseReviewer(
-  setting: ReviewerSetting | undefined,
-  env: NodeJS.ProcessEnv,
-): Reviewer | undefined {
-  if (setting === undefined) return secondOpinion(env);
+export function toReviewer(setting: ReviewerSetting, env: NodeJS.ProcessEnv): Reviewer {
   if (typeof setting === 'string') return vendorReviewer(clis[setting], {}, env);
   if ('command' in setting) return commandReviewer(setting, env);
   return vendorReviewer(clis[setting.use], setting, env);
 }
 
-export function requireReviewer(setting: ReviewerSetting | undefined, env: NodeJS.ProcessEnv): Reviewer {
-  const reviewer = chooseReviewer(setting, env);
-  if (reviewer) return reviewer;
-  throw unavailableError(
-    'No reviewer is installed.',
-    'Install Codex, Claude Code or Gemini CLI, or set "reviewer" in .review-gate.json.',
-  );
+/** In order of preference. */
+export function installedClis(env: NodeJS.ProcessEnv): (keyof typeof clis)[] {
+  return vendorClis.filter((name) => findProgram(name, process.cwd(), env));
 }
 
-function secondOpinion(env: NodeJS.ProcessEnv): Reviewer | undefined {
-  const installed = Object.values(clis)
-    .map((cli) => vendorReviewer(cli, {}, env))
-    .filter((reviewer) => reviewer.isInstalled(process.cwd()));
-  return installed.find(({ name }) => name !== callingAgent(env)) ?? installed[0];
+/**
+ * The configured reviewers, installed or not. With none: the best CLI that is installed, of another vendor
+ * than the agent if there is one, and after it those that `init` named.
+ */
+export function lineUp(
+  config: Pick<Config, 'reviewer'>,
+  env: NodeJS.ProcessEnv,
+  named: string[],
+  agent = callingAgent(env) as string | undefined,
+): Lineup {
+  if (config.reviewer) return { settings: reviewersOf(config), isConfigured: true };
+  const preferred = installedClis(env).sort((a, b) => Number(a === agent) - Number(b === agent));
+  return {
+    settings: preferred.filter((name, rank) => rank === 0 || named.includes(name)),
+    isConfigured: false,
+  };
 }

@@ -11,6 +11,8 @@ export interface Request {
 
 export interface Reply {
   text: string;
+  /** What it said before its answer, or in place of one. */
+  aside?: string;
   tokens?: { input: number; output: number };
 }
 

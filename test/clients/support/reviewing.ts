@@ -1,5 +1,6 @@
-import { answerSchema, parseAnswer } from '../../../src/review/answer.js';
-import { chooseReviewer } from '../../../src/review/reviewers/index.js';
+import { parseAnswer } from '../../../src/review/answer.js';
+import { answerSchema } from '../../../src/review/answer-schema.js';
+import { toReviewer } from '../../../src/review/reviewers/index.js';
 import { Sandbox } from '../../support/sandbox.js';
 import { setUpClient } from './clients.js';
 import type { Message } from './wire-formats.js';
@@ -20,7 +21,7 @@ export async function setUpReviewer(name: Name, settings = (_: Sandbox) => ({}))
   const model = await setUpClient(sandbox, name, settings(sandbox));
 
   async function ask(prompt = 'Review this.', options = {}) {
-    const reviewer = chooseReviewer({ use: name, timeout: 100, ...options }, sandbox.env);
+    const reviewer = toReviewer({ use: name, timeout: 100, ...options }, sandbox.env);
     const { text, tokens } = await reviewer.ask({ prompt, schema: answerSchema, cwd: sandbox.cwd });
     return { answer: parseAnswer(text), tokens };
   }

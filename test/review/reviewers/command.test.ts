@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { chooseReviewer } from '../../../src/review/reviewers/index.js';
+import { toReviewer } from '../../../src/review/reviewers/index.js';
 import { packageRoot, Sandbox } from '../../support/sandbox.js';
 
 function ask(sandbox: Sandbox, script: string, { prompt = 'one\ntwo\n', timeout, signal } = {}) {
   sandbox.program('judge', script);
-  const reviewer = chooseReviewer({ command: ['judge'], timeout }, sandbox.env);
+  const reviewer = toReviewer({ command: ['judge'], timeout }, sandbox.env);
   return reviewer.ask({ prompt, schema: {}, cwd: sandbox.cwd, signal });
 }
 
@@ -28,7 +28,7 @@ test.each(['cat', 'cat /dev/stdin', 'tail -c +1'])('`%s` gets the whole prompt',
 test('a command is found from the repository, and its arguments meet no shell', async () => {
   const sandbox = new Sandbox();
   sandbox.write('tools/judge', '#!/bin/sh\ncat > /dev/null; printf "%s\\n" "$@"; pwd', 0o755);
-  const reviewer = chooseReviewer({ command: ['tools/judge', '$HOME; *'] }, sandbox.env);
+  const reviewer = toReviewer({ command: ['tools/judge', '$HOME; *'] }, sandbox.env);
   expect([reviewer.isInstalled(sandbox.cwd), reviewer.isInstalled(sandbox.bin)]).toEqual([true, false]);
   expect(await reviewer.ask({ prompt: 'x', schema: {}, cwd: sandbox.cwd })).toEqual({
     text: `$HOME; *\n${sandbox.cwd}\n`,
@@ -100,8 +100,8 @@ test.each([
   sandbox.program('judge', startsChildren);
   sandbox.write(
     'ask.mts',
-    `import { chooseReviewer } from ${JSON.stringify(path.join(packageRoot, 'src/review/reviewers/index.ts'))};
-    await chooseReviewer({ command: ['judge'] }, process.env).ask({ prompt: '', schema: {}, cwd: '${sandbox.cwd}' });`,
+    `import { toReviewer } from ${JSON.stringify(path.join(packageRoot, 'src/review/reviewers/index.ts'))};
+    await toReviewer({ command: ['judge'] }, process.env).ask({ prompt: '', schema: {}, cwd: '${sandbox.cwd}' });`,
   );
   const options = { cwd: packageRoot, env: sandbox.env, extendEnv: false, reject: false };
   const gate = execa(process.execPath, ['--import=tsx', sandbox.path('ask.mts')], options);
@@ -125,7 +125,7 @@ test.each([
 ])('%j holding %j cannot start, and the remedy says why', async (name, script, mode, remedy) => {
   const sandbox = new Sandbox();
   sandbox.write('judge', script, mode);
-  const reviewer = chooseReviewer({ command: [name] }, sandbox.env);
+  const reviewer = toReviewer({ command: [name] }, sandbox.env);
   await expect(reviewer.ask({ prompt: 'x', schema: {}, cwd: sandbox.cwd })).rejects.toMatchObject({
     remedy: expect.stringContaining(remedy),
   });

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { chooseReviewer } from '../../../src/review/reviewers/index.js';
+import { lineUp, toReviewer } from '../../../src/review/reviewers/index.js';
 import { Sandbox } from '../../support/sandbox.js';
 
 // The real programs are tested in test/clients/. These are the cases that a scripted model cannot cause.
 
 function ask(sandbox: Sandbox, name: string, prompt = 'Review this.') {
-  return chooseReviewer(name, sandbox.env).ask({ prompt, schema: {}, cwd: sandbox.cwd });
+  return toReviewer(name, sandbox.env).ask({ prompt, schema: {}, cwd: sandbox.cwd });
 }
 
 test.each([
@@ -18,7 +18,8 @@ test.each([
 ])('with %s installed and %j, the default vendor is %s', (installed, markers, vendor) => {
   const sandbox = new Sandbox();
   for (const name of installed.split(' ')) sandbox.program(name, 'true');
-  expect(chooseReviewer(undefined, { ...sandbox.env, ...markers })?.vendor).toBe(vendor);
+  const { settings } = lineUp({}, { ...sandbox.env, ...markers }, []);
+  expect(settings.map((setting) => toReviewer(setting, sandbox.env).vendor)).toEqual(vendor ? [vendor] : []);
 });
 
 test('a configured reviewer that is missing is not replaced by another', async () => {

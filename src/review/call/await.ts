@@ -1,0 +1,69 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { unavailableError } from '../../platform/errors.js';
+import { atExit, isFromKeyboard } from '../../platform/programs/at-exit.js';
+import { startDetached } from '../../platform/programs/detach.js';
+import type { KeptCall } from '../../state/kept-calls.js';
+import type { Answered, Circumstances, Job } from '../ask.js';
+import { type CallResult, runCall } from './run.js';
+
+export type Call = KeptCall<CallResult>;
+
+const pollMilliseconds = 10;
+// Dead is a call that has been silent for long, and stays so while we watch: the machine may have slept.
+const silence = { milliseconds: 15_000, polls: 100 };
+
+/** Whether an earlier run has paid for it. */
+export function isBegun(call: Call): boolean {
+  return keptAnswer(call) !== undefined || call.touched() !== undefined;
+}
+
+export function keptAnswer(call: Call): Answered | undefined {
+  const result = call.result();
+  return result && 'answer' in result ? result : undefined;
+}
+
+/** The answer to a call: kept, on its way, or asked for now. Only Ctrl-C and `signal` stop the call with us. */
+export async function awaitCall(call: Call, job: Job, { env, signal }: Circumstances): Promise<Answered> {
+  // The cause of an earlier failure may have been mended since.
+  if (call.result() && !keptAnswer(call)) call.drop();
+  const release = atExit((ending) => isFromKeyboard(ending) && call.stop());
+  try {
+    for (;;) {
+      const result = call.result();
+      if (result && 'answer' in result) return result;
+      if (result) throw unavailableError(result.failure.message, result.failure.remedy);
+      if (signal?.aborted) throw unavailableError('The review was stopped.');
+      const isOurs = call.start(JSON.stringify({ ...job, id: randomUUID() }));
+      // It may have finished between the two looks.
+      if (isOurs && call.result()) call.stop();
+      else if (isOurs) await launch(call, env);
+      const hasEnded = await watch(call, signal);
+      if (!hasEnded) call.stop();
+      if (!hasEnded && isOurs && !signal?.aborted)
+        throw unavailableError('The call to the reviewer was killed.');
+    }
+  } finally {
+    release();
+  }
+}
+
+async function launch(call: Call, env: NodeJS.ProcessEnv): Promise<void> {
+  const program = path.join(import.meta.dirname, 'call.cjs');
+  // A user of the library may have bundled it without our programs.
+  if (fs.existsSync(program)) await startDetached(program, [call.folder, call.key], env);
+  else await Promise.race([runCall(call, env), sleep(pollMilliseconds)]);
+}
+
+/** Waits for a call to end. False if it has died, or we are told to stop. */
+async function watch(call: Call, signal?: AbortSignal): Promise<boolean> {
+  let silentPolls = 0;
+  for (let touched = call.touched(); touched !== undefined; touched = call.touched()) {
+    silentPolls = Math.abs(Date.now() - touched) > silence.milliseconds ? silentPolls + 1 : 0;
+    if (signal?.aborted || silentPolls > silence.polls) return false;
+    await sleep(pollMilliseconds);
+  }
+  return true;
+}
