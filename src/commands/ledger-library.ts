@@ -1,12 +1,18 @@
-export { openEntriesConcerning } from '../ledger/concerning.js';
-export { findLedger } from '../ledger/find.js';
+export type { Severity } from '../gate/finding.js';
+export { findLedger } from '../ledger/locate.js';
 export type { LedgerResult } from '../ledger/open.js';
 export { appendEntry, appendFindings, markDone, readLedger, recordDecision } from '../ledger/operations.js';
 export type { Entry, Status } from '../ledger/read/entry.js';
+export { toSeverity } from '../ledger/read/entry.js';
 export type { LegacyItem } from '../ledger/read/legacy.js';
 export { type LedgerContent, parseLedger } from '../ledger/read/parse.js';
-export { type Classification, classifyIds, listItems, openEntries } from '../ledger/select.js';
-export { type Severity, toSeverity } from '../ledger/severity.js';
+export {
+  type Classification,
+  classifyIds,
+  listItems,
+  openEntries,
+  openEntriesConcerning,
+} from '../ledger/select.js';
 export { type AcceptedTriage, applyTriage, type TriageOutcome } from '../ledger/triage/apply.js';
 export { describePlan } from '../ledger/triage/describe.js';
 export type { TriageDecision, TriageOption, TriagePlan } from '../ledger/triage/plan.js';

@@ -4,7 +4,7 @@ import type { Repository } from '../git/repository.js';
 import { usageError } from '../platform/errors.js';
 import { printable } from '../platform/printable.js';
 import { isWithin } from '../workspace/folders.js';
-import { resolveTarget } from './write/write-atomic.js';
+import { resolveTarget } from './read/file.js';
 
 /**
  * The real path of the ledger that a policy names. The name, and any link on the way, came with the
@@ -28,4 +28,19 @@ export function locateLedger(repo: Repository, name: string): string {
   if (inDotGit || (isWithin(top, gitDir) && isWithin(gitDir, file))) refuse("into git's own files");
   if (path.extname(file) !== path.extname(named)) refuse('to another kind of file');
   return file;
+}
+
+const ledgerName = /(?:^|\/)deferred-work\.md$/;
+const usualPlaces = ['docs/deferred-work.md', '_bmad-output/implementation-artifacts/deferred-work.md'];
+// A ledger in one of these folders is test data or another project's.
+const notOurs = /(?:^|\/)(?:node_modules|vendor|third_party|tests?|testdata|fixtures|examples|templates)\//;
+
+/** The ledger that a project already keeps: one in a usual place, or else the one nearest the top. */
+export function findLedger(trackedPaths: string[]): string | undefined {
+  const found = trackedPaths.filter((file) => ledgerName.test(file) && !notOurs.test(file)).sort();
+  return usualPlaces.find((file) => found.includes(file)) ?? found.sort((a, b) => depth(a) - depth(b))[0];
+}
+
+function depth(file: string): number {
+  return file.split('/').length;
 }

@@ -4,10 +4,10 @@ import path from 'node:path';
 import type { Place } from '../check/session.js';
 import { findRepository } from '../git/repository.js';
 import { stateLayout } from '../state/layout.js';
+import type { SavedContent } from '../workspace/manifest.js';
+import { readSaved } from '../workspace/manifest.js';
 import { reportMimeTypes } from '../workspace/mime.js';
-import type { Ask, SaveQuestion } from '../workspace/question.js';
-import { readSaved, type SavedContent } from '../workspace/read.js';
-import type { SaveItem, SaveOptions } from '../workspace/request.js';
+import type { Ask, SaveItem, SaveOptions, SaveQuestion } from '../workspace/request.js';
 import { questionBeforeSaving, type SaveResult, saveFile } from '../workspace/save.js';
 import type { ReportFormat } from './render.js';
 

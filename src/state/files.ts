@@ -1,29 +1,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode, type GateError, unavailableError } from '../platform/errors.js';
-import { uniqueName } from '../platform/words.js';
+import { draftSuffix, writeAtomic as replaceFile } from '../platform/write-atomic.js';
 
 /** The version of every JSON file in the state folder. */
 const stateFormat = 1;
 
-const draftSuffix = '.draft';
-
-/** Writes by rename, so that a reader finds the whole file or none. */
+/** Makes the folder too, and words a failure as one of the state. */
 export function writeAtomic(
   file: string,
   content: string | Buffer,
-  { durable = false, mode = 0o666 } = {},
+  options?: { durable?: boolean; mode?: number },
 ): void {
-  const draft = `${file}.${uniqueName()}${draftSuffix}`;
-  writing(file, () => {
-    try {
-      fs.writeFileSync(draft, content, { flush: durable, mode });
-      fs.renameSync(draft, file);
-    } catch (error) {
-      fs.rmSync(draft, { force: true });
-      throw error;
-    }
-  });
+  writing(file, () => replaceFile(file, content, options));
 }
 
 /** Makes an empty file, whose name is all that it has to say. */

@@ -1,6 +1,6 @@
 import { printable } from '../platform/printable.js';
 import type { Identity } from './identity.js';
-import { formatIssue, noIssue, normaliseIssue } from './issue.js';
+import { formatIssue, noIssue, normaliseIssue } from './identity.js';
 import { proseLines, sectionLines } from './markdown.js';
 
 export interface TaskFile {

@@ -1,9 +1,13 @@
 import { usageError } from '../platform/errors.js';
 import { printable } from '../platform/printable.js';
-import { formatIssue, issueOfBranch, noIssue, normaliseIssue } from './issue.js';
 import { type Circumstances, recallIssue } from './memory.js';
-import { detachedName, lastDeparture } from './reflog.js';
-import { type Environment, type TaskRepository, workingBranch } from './repository.js';
+import {
+  detachedName,
+  type Environment,
+  lastDeparture,
+  type TaskRepository,
+  workingBranch,
+} from './repository.js';
 
 /** What some work is for: its issue, or with no issue its branch. */
 export interface Identity {
@@ -56,4 +60,27 @@ export function isSameWork(written: Identity, current: Identity): boolean {
 export function describeIdentity({ issue, branch }: Identity): string {
   if (issue !== noIssue) return `issue ${formatIssue(issue)}`;
   return `${branch ? `branch ${printable(branch)}` : 'an unnamed branch'} with no issue`;
+}
+
+/** The issue of work that has none. */
+export const noIssue = 'none';
+
+/** An issue as it is compared: its digits, or `none`. Undefined for anything else. */
+export function normaliseIssue(value: string): string | undefined {
+  const bare = value.trim().replace(/^#/, '').trim().toLowerCase();
+  return bare === noIssue || /^\d+$/.test(bare) ? bare : undefined;
+}
+
+export function formatIssue(issue: string): string {
+  return issue === noIssue ? noIssue : `#${issue}`;
+}
+
+const leadingNumber = /(?:^|\/)(?:(?:issues?|gh)[-_]?)?#?(\d+)(?=$|[-_/])/gi;
+const trailingNumber = /[-_]#?(\d+)$/g;
+
+/** The number that opens a part of the name or ends it. A name that offers two numbers names no issue. */
+export function issueOfBranch(branch: string): string {
+  const matches = [...branch.matchAll(leadingNumber), ...branch.matchAll(trailingNumber)];
+  const [first, ...others] = matches.map((match) => match[1]);
+  return first !== undefined && others.every((other) => other === first) ? first : noIssue;
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
-import writeFileAtomic from 'write-file-atomic';
+import { writeAtomic } from '../platform/write-atomic.js';
 import type { TaskRepository } from './repository.js';
 
 /** The outward signs of which work is going on. */
@@ -28,7 +28,7 @@ const memorySchema = v.pipe(
 export function rememberIssue(repository: TaskRepository, issue: string, now: Circumstances): void {
   const file = memoryFile(repository);
   fs.mkdirSync(path.dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, `${JSON.stringify({ format: 1, issue, ...now })}\n`);
+  writeAtomic(file, `${JSON.stringify({ format: 1, issue, ...now })}\n`, { durable: true });
 }
 
 /** The issue given to `task start`. Once the work has moved on it is forgotten for good. */

@@ -3,9 +3,9 @@ import type { Place } from '../check/session.js';
 import { findRepository } from '../git/repository.js';
 import { usageError } from '../platform/errors.js';
 import { currentIdentity, type Identity } from './identity.js';
-import { checklistToInject, type Injection } from './inject.js';
+import type { ResumedTask } from './inject.js';
+import { checklistToInject, type Injection, resumeIn } from './inject.js';
 import type { Environment, TaskRepository } from './repository.js';
-import { type ResumedTask, resumeIn } from './resume.js';
 import { type StartedTask, startIn, type TaskRequest } from './start.js';
 
 /** `task start`. A relative `plan` counts from `cwd`. */

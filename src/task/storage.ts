@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { excludeFromGit } from '../git/exclude.js';
 import { errorCode, usageError } from '../platform/errors.js';
+import { writeAtomic } from '../platform/write-atomic.js';
 import type { TaskRepository } from './repository.js';
 
 export const taskFilePath = '.claude/pipeline-tasks.md';
@@ -38,7 +38,7 @@ export function readTaskFile(repository: TaskRepository): StoredTaskFile | undef
 export function writeTaskFile(repository: TaskRepository, text: string): void {
   makeRealFolder(repository, path.dirname(taskFilePath));
   excludeFromGit(repository.commonDir, taskFilePath);
-  writeFileAtomic.sync(path.join(repository.top, taskFilePath), text);
+  writeAtomic(path.join(repository.top, taskFilePath), text, { durable: true });
 }
 
 /** Returns the file's new path from the top level, or undefined when there is no file. */

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { isDirectory, isWithin, realFolder } from './folders.js';
-import { Refusal } from './refusal.js';
-import type { Request } from './request.js';
+import { Refusal, type Request } from './request.js';
 
 interface Places {
   /** The real path of the workspace. */

@@ -1,10 +1,9 @@
 import { errorCode } from '../platform/errors.js';
+import { createFile } from './create-file.js';
 import { enter, isProtected, isWithin } from './folders.js';
 import { type FileName, settleExtension } from './mime.js';
 import { candidateNames, cleanFileName, cleanSegment, generatedName } from './names.js';
-import { Refusal } from './refusal.js';
-import type { Request } from './request.js';
-import { writeAtomic } from './write-atomic.js';
+import { Refusal, type Request } from './request.js';
 
 export interface Written {
   /** Absolute and real. */
@@ -47,5 +46,5 @@ export function writeRedirected(request: Request, root: string, requestedName: s
 
 function write(request: Request, folder: string, name: FileName): Written {
   const settled = settleExtension(name, request.mimeType);
-  return { file: writeAtomic(folder, candidateNames(settled), request.content), replaced: settled.replaced };
+  return { file: createFile(folder, candidateNames(settled), request.content), replaced: settled.replaced };
 }

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import * as v from 'valibot';
-import writeFileAtomic from 'write-file-atomic';
 import { digest } from '../platform/digest.js';
+import { writeAtomic } from '../platform/write-atomic.js';
+import { stillNames } from './folders.js';
 import type { SaveItem } from './request.js';
 
 /** Names a saved file. It grants nothing: only the manifest's record does. */
@@ -28,7 +29,7 @@ const recordSchema = v.pipe(
   v.check((record) => isWellShaped(record), 'The path has a shape that the manifest does not take.'),
 );
 
-export type SavedRecord = v.InferOutput<typeof recordSchema>;
+type SavedRecord = v.InferOutput<typeof recordSchema>;
 
 /** For the writer alone: whatever is recorded can be read back. */
 export function recordSaved(
@@ -45,11 +46,11 @@ export function recordSaved(
     savedAt: new Date().toISOString(),
   });
   fs.mkdirSync(folder, { recursive: true });
-  writeFileAtomic.sync(recordFile(folder, reference), `${JSON.stringify(record)}\n`);
+  writeAtomic(recordFile(folder, reference), `${JSON.stringify(record)}\n`, { durable: true });
 }
 
 /** Throws unless there is a sound record of exactly this reference. */
-export function requireRecord(folder: string, reference: SavedReference): SavedRecord {
+function requireRecord(folder: string, reference: SavedReference): SavedRecord {
   const record = v.parse(recordSchema, JSON.parse(fs.readFileSync(recordFile(folder, reference), 'utf8')));
   const keys = ['repository', 'root', 'path'] as const;
   if (keys.some((key) => record[key] !== reference[key])) throw new Error('The record is of another file.');
@@ -73,4 +74,40 @@ function isWellShaped(reference: SavedReference): boolean {
 
 function isCleanAbsolute(file: string): boolean {
   return path.resolve(file) === file && !file.includes('\0');
+}
+
+export interface SavedContent {
+  content: Buffer;
+  mimeType: string;
+}
+
+/**
+ * Reads back what the writer saved, and nothing else. Every refusal is the same `undefined`, so that a
+ * caller learns nothing about files that it may not read.
+ */
+export function readSaved(manifestFolder: string, reference: SavedReference): SavedContent | undefined {
+  try {
+    const record = requireRecord(manifestFolder, reference);
+    const content = readRecordedFile(record);
+    return content && digest(content) === record.sha256 ? { content, mimeType: record.mimeType } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function readRecordedFile(record: SavedRecord): Buffer | undefined {
+  const file = path.resolve(record.repository, record.path);
+  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+  const descriptor = fs.openSync(
+    file,
+    fs.constants.O_RDONLY | fs.constants.O_NOFOLLOW | fs.constants.O_NONBLOCK,
+  );
+  try {
+    const opened = fs.fstatSync(descriptor);
+    if (!opened.isFile() || opened.size !== record.size || !stillNames(file, opened)) return undefined;
+    if (record.root === 'workspace' && fs.realpathSync(file) !== file) return undefined;
+    return fs.readFileSync(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
 }

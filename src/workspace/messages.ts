@@ -1,8 +1,8 @@
 import { errorCode } from '../platform/errors.js';
 import { printable } from '../platform/printable.js';
 import { cutToBytes } from './names.js';
-import { refusalKind } from './refusal.js';
 import type { Request } from './request.js';
+import { refusalKind } from './request.js';
 
 // Warnings are read by models, so they hold fixed words and never a requested path or a raw error.
 

@@ -1,13 +1,11 @@
 import path from 'node:path';
 import { printable } from '../platform/printable.js';
+import { createFile } from './create-file.js';
 import { entryAt, isProtected, isWithin, realFolder } from './folders.js';
 import type { Written } from './inside.js';
 import { settleExtension } from './mime.js';
 import { candidateNames, isValidText, splitFileName } from './names.js';
-import { isConfirmed, saveQuestion } from './question.js';
-import { Refusal } from './refusal.js';
-import type { Request, SaveOptions } from './request.js';
-import { writeAtomic } from './write-atomic.js';
+import { isConfirmed, Refusal, type Request, type SaveOptions, saveQuestion } from './request.js';
 
 interface Outside {
   folder: string;
@@ -31,7 +29,7 @@ export async function writeOutside(
   // The answer may have taken minutes.
   const { dir: folder, base: name } = path.parse(target.file);
   if (realFolder(destination.folder) !== folder) throw new Refusal('unconfirmed');
-  writeAtomic(folder, [name], request.content);
+  createFile(folder, [name], request.content);
   return target;
 }
 

@@ -8,9 +8,15 @@ import { extensionNotice, failureWarning, redirectWarning, unrecordedWarning } f
 import { cleanMimeType } from './mime.js';
 import { defaultName } from './names.js';
 import { externalTarget, writeOutside } from './outside.js';
-import { type SaveQuestion, saveQuestion } from './question.js';
-import { Refusal, refusalKind } from './refusal.js';
-import type { Request, SaveItem, SaveOptions } from './request.js';
+import {
+  Refusal,
+  type Request,
+  refusalKind,
+  type SaveItem,
+  type SaveOptions,
+  type SaveQuestion,
+  saveQuestion,
+} from './request.js';
 
 export interface SaveResult {
   /** The file that was written. Absent when the item failed; a warning then says why. */

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { currentIdentity } from '../../src/task/identity.js';
+import { currentIdentity, issueOfBranch } from '../../src/task/identity.js';
 import { taskFilePath } from '../../src/task/index.js';
-import { issueOfBranch } from '../../src/task/issue.js';
 import { TaskSandbox, taskFile } from './support.js';
 
 const issueIn = async (box) => (await currentIdentity(box.repository, box.env)).issue;

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { startTask, taskFilePath } from '../../src/task/index.js';
-import { readPlan } from '../../src/task/plan.js';
+import { readPlan } from '../../src/task/start.js';
 import { TaskSandbox, taskFile } from './support.js';
 
 test('start writes the checklist of the plan, out of git', async () => {

@@ -6,7 +6,7 @@ import { printable } from '../../platform/printable.js';
 import { writeResult } from '../../platform/process.js';
 import type { ReportFormat } from '../../report/index.js';
 import { reportMimeTypes } from '../../workspace/mime.js';
-import type { Ask } from '../../workspace/question.js';
+import type { Ask } from '../../workspace/request.js';
 import { type JsonFlag, withJson } from '../options.js';
 import { warn } from '../output.js';
 import type { AddCommands } from '../program.js';

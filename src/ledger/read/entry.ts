@@ -1,4 +1,3 @@
-import { type Severity, toSeverity } from '../severity.js';
 import { trim, words } from '../text.js';
 import { type Block, fieldValues, lastFilledLine } from './blocks.js';
 
@@ -57,4 +56,21 @@ function severityOf({ body }: Block): Severity | null {
     if (word) return toSeverity(word) ?? null;
   }
   return null;
+}
+
+export const severities = ['critical', 'high', 'medium', 'low'] as const;
+
+export type Severity = (typeof severities)[number];
+
+const aliases: Record<Severity, string[]> = {
+  critical: ['blocker'],
+  high: ['major'],
+  medium: ['med', 'moderate'],
+  low: ['minor', 'trivial', 'nit'],
+};
+
+/** The severity that a word or one of its aliases stands for, in any case. */
+export function toSeverity(word: string): Severity | undefined {
+  const lower = word.toLowerCase();
+  return severities.find((severity) => severity === lower || aliases[severity].includes(lower));
 }

@@ -1,4 +1,4 @@
-import { checkLineCount, maxLines } from '../limits.js';
+import { checkLineCount, maxLines } from './file.js';
 
 export interface SourceLine {
   /** Counts from 1. */

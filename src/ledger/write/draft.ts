@@ -1,12 +1,11 @@
 import { unavailableError } from '../../platform/errors.js';
-import { checkSize } from '../limits.js';
 import { type Block, fieldValues, firstById, lastFilledLine } from '../read/blocks.js';
 import { type Status, statusOf } from '../read/entry.js';
+import { checkSize } from '../read/file.js';
 import { findWarnings, highestNumber, type Outline, parseOutline } from '../read/parse.js';
-import { isBlank, oneLine } from '../text.js';
-import { type Line, line } from './line.js';
-import { Patch } from './patch.js';
-import { Twins } from './twins.js';
+import { isBlank, oneLine, trim } from '../text.js';
+import type { Line } from './patch.js';
+import { line, Patch } from './patch.js';
 import type { NewEntry } from './validate.js';
 
 export interface Appended {
@@ -104,4 +103,46 @@ function checkReadBack({ blocks }: Outline, intended: Map<string, Status>): void
       throw unavailableError(`${id} would not read back as ${status}, so the ledger was left as it was.`);
     }
   }
+}
+
+interface Candidate {
+  id: string;
+  sourceSpecs: Set<string>;
+}
+
+/** Finds the entry that already has a given origin and source. */
+class Twins {
+  private readonly byOrigin = new Map<string, Candidate[]>();
+
+  /** Takes the values of an entry's `origin:` and `source_spec:` lines. */
+  add(id: string, origins: string[], sourceSpecs: string[]): void {
+    const candidate = { id, sourceSpecs: readings(sourceSpecs) };
+    for (const origin of readings(origins)) {
+      const candidates = this.byOrigin.get(origin) ?? [];
+      candidates.push(candidate);
+      this.byOrigin.set(origin, candidates);
+    }
+  }
+
+  /** The ids of the entries that match, in the order they were added. */
+  find(origin: string, sourceSpec: string): string[] {
+    const wanted = unpad(oneLine(sourceSpec));
+    const candidates = this.byOrigin.get(unpad(oneLine(origin))) ?? [];
+    return candidates.filter(({ sourceSpecs }) => sourceSpecs.has(wanted)).map(({ id }) => id);
+  }
+}
+
+// A backtick at either end may be quoting or part of the value, so both readings count.
+function readings(values: string[]): Set<string> {
+  return new Set(
+    values
+      .map(unpad)
+      .flatMap((value) => [value, value.replace(/^`/, '')])
+      .flatMap((value) => [value, value.replace(/`$/, '')])
+      .map(unpad),
+  );
+}
+
+function unpad(value: string): string {
+  return trim(value, /[ \t]/);
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { inspect } from 'node:util';
 import * as v from 'valibot';
 import { count } from '../../platform/words.js';
-import { toSeverity } from '../severity.js';
+import { toSeverity } from '../read/entry.js';
 import { firstCharacters, squeeze, trim } from '../text.js';
 import type { NewEntry } from './validate.js';
 

@@ -4,7 +4,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { digest } from '../../platform/digest.js';
-import { hasEnded, processSpace } from './processes.js';
+import { errorCode } from '../../platform/errors.js';
 
 // For a holder that cannot be seen to have ended: it is suspended, in another container, or its id was reused.
 const leaseMilliseconds = 20_000;
@@ -55,4 +55,27 @@ function clearIfAbandoned(claim: string, ourSpace: string): boolean {
   const abandoned = expired || (space === ourSpace && hasEnded(Number(pid)));
   if (abandoned) fs.rmSync(claim, { force: true });
   return abandoned;
+}
+
+/** Where this process's id means something: the host and, on Linux, the PID namespace. */
+export function processSpace(): string {
+  return `${os.hostname()} ${fs.statSync('/proc/self/ns/pid', { throwIfNoEntry: false })?.ino}`;
+}
+
+export function hasEnded(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === 'ESRCH';
+  }
+  return isZombie(pid);
+}
+
+// A killed process still answers to its id until its parent collects it.
+function isZombie(pid: number): boolean {
+  try {
+    return /^State:\tZ/m.test(fs.readFileSync(`/proc/${pid}/status`, 'utf8'));
+  } catch {
+    return false;
+  }
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { appendEntry, parseLedger, readLedger } from '../../../src/commands/ledger-library.js';
-import { checkSize } from '../../../src/ledger/limits.js';
+import { checkSize } from '../../../src/ledger/read/file.js';
 import { sample, scratchLedger } from '../scratch.js';
 
 test('a missing file is an empty ledger', () => {

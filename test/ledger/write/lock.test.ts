@@ -5,8 +5,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { appendEntry } from '../../../src/commands/ledger-library.js';
-import { defaultLockFolder, withLock } from '../../../src/ledger/write/lock.js';
-import { hasEnded, processSpace } from '../../../src/ledger/write/processes.js';
+import { defaultLockFolder, hasEnded, processSpace, withLock } from '../../../src/ledger/write/lock.js';
 import { sample, scratchLedger } from '../scratch.js';
 
 afterEach(() => {

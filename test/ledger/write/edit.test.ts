@@ -2,8 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { appendEntry } from '../../../src/commands/ledger-library.js';
-import { editLedger } from '../../../src/ledger/write/edit.js';
-import { discardUnpublished, writeAtomic } from '../../../src/ledger/write/write-atomic.js';
+import { discardUnpublished, editLedger, replaceLedger } from '../../../src/ledger/write/edit.js';
 import { sample, sampleText, scratchLedger } from '../scratch.js';
 
 afterEach(() => vi.restoreAllMocks());
@@ -33,12 +32,12 @@ test('a symlink loop is an error', async () => {
 test('the text is flushed and closed before it is renamed', () => {
   const { file } = scratchLedger('old');
   const spies = ['writeFileSync', 'fsyncSync', 'closeSync', 'renameSync'].map((name) => vi.spyOn(fs, name));
-  writeAtomic(file, 'new', () => true);
+  replaceLedger(file, 'new', () => true);
   const order = spies.map(({ mock }) => mock.invocationCallOrder[0]);
   expect(order).toEqual(order.filter(Boolean).sort((a, b) => a - b));
 });
 
-test.each(['fchmodSync', 'fsyncSync', 'renameSync'])(
+test.each(['chmodSync', 'fsyncSync', 'renameSync'])(
   'a failure of %s leaves the old file and no litter',
   async (call) => {
     const { folder, file, options, text } = scratchLedger('old');
@@ -82,7 +81,7 @@ test('nor does one that is overtaken between its last check and its rename', () 
     discardUnpublished(file);
     return true;
   };
-  expect(() => writeAtomic(file, 'new', overtaken)).toThrow('ENOENT');
+  expect(() => replaceLedger(file, 'new', overtaken)).toThrow('ENOENT');
   expect(text()).toBe('old');
 });
 

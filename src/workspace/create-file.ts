@@ -2,8 +2,9 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode } from '../platform/errors.js';
+import { writeAtomic } from '../platform/write-atomic.js';
 import { entryAt, stillNames } from './folders.js';
-import { Refusal } from './refusal.js';
+import { Refusal } from './request.js';
 
 type Content = Uint8Array | string;
 
@@ -13,37 +14,40 @@ const { O_WRONLY, O_CREAT, O_EXCL, O_NOFOLLOW } = fs.constants;
  * Writes a new file in a real folder, under the first of the names that is free, and returns its path.
  * A reader sees an empty file or the whole one.
  */
-export function writeAtomic(folder: string, names: Iterable<string>, content: Content): string {
+export function createFile(folder: string, names: Iterable<string>, content: Content): string {
   fs.mkdirSync(folder, { recursive: true, mode: 0o755 });
   for (const name of names) {
     const file = path.join(folder, name);
     const claim = createExclusively(file);
     if (claim === undefined) continue;
-    try {
-      fill(file, fs.fstatSync(claim), content);
-      return file;
-    } finally {
-      // Held open until now, so that no other file can take its inode number.
-      fs.closeSync(claim);
-    }
+    fill(file, claim, content);
+    return file;
   }
   throw new Refusal('exhausted');
 }
 
-function fill(file: string, claim: fs.Stats, content: Content): void {
+/** `claim` is the open, empty file. While it is open, no other file can take its inode number. */
+function fill(file: string, claim: number, content: Content): void {
   const folder = path.dirname(file);
-  const sibling = path.join(folder, `.${randomBytes(12).toString('hex')}.tmp`);
-  const isStillOurs = (): boolean => stillNames(file, claim) && entryAt(file)?.size === 0;
+  const claimed = fs.fstatSync(claim);
+  const isStillOurs = (): boolean => stillNames(file, claimed) && entryAt(file)?.size === 0;
+  let isOpen = true;
+  const beforeRename = (): void => {
+    if (!isStillOurs()) throw new Refusal('unusable');
+    // Windows renames nothing over an open file.
+    isOpen = false;
+    fs.closeSync(claim);
+  };
   try {
     // Node cannot open relative to a confined folder, so a parent that became a link shows only now.
     if (fs.realpathSync(folder) !== folder) throw new Refusal('escapes');
-    fs.writeFileSync(sibling, content, { flag: 'wx', mode: 0o644, flush: true });
-    if (!isStillOurs()) throw new Refusal('unusable');
-    fs.renameSync(sibling, file);
+    const draft = path.join(folder, `.${randomBytes(12).toString('hex')}.tmp`);
+    writeAtomic(file, content, { draft, mode: 0o644, durable: true, beforeRename });
   } catch (error) {
-    fs.rmSync(sibling, { force: true });
     if (isStillOurs()) fs.rmSync(file);
     throw error;
+  } finally {
+    if (isOpen) fs.closeSync(claim);
   }
 }
 
