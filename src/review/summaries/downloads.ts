@@ -7,7 +7,8 @@ import type { Table, Value } from './syntax.js';
 const downloadField =
   /^(?:name|version|resolved|resolution|registry|source|replace|link|files|integrity|checksum|sum|go\.mod)$/;
 const checksumKey = /^(?:integrity|checksum|hash|sum|go\.mod)$/;
-const digest = /(?<=^|[ :/-])(?:[\da-f]{40}|(?:[\da-f]{64}){1,2}|[\w+/]{27}=|[\w+/]{43}=|[\w+/]{86}==)(?= |$)/g;
+const digest =
+  /(?<=^|[ :/-])(?:[\da-f]{40}|(?:[\da-f]{64}){1,2}|[\w+/]{27}=|[\w+/]{43}=|[\w+/]{86}==)(?= |$)/g;
 
 /** One thing that a lockfile says of a download. */
 interface Fact {
@@ -47,7 +48,9 @@ export class Downloads {
       sample.flatMap((one) => [...this.shapes(one)]),
       (shape) => shape,
     );
-    this.usual = new Set([...shapes].filter(([, all]) => all.length > sample.length / 2).map(([shape]) => shape));
+    this.usual = new Set(
+      [...shapes].filter(([, all]) => all.length > sample.length / 2).map(([shape]) => shape),
+    );
   }
 
   changes(old: Package | undefined, now: Package): string[] {
@@ -121,7 +124,10 @@ function templated(address: string, { name, version }: Package): string {
   const text = address.replaceAll('{', '{{');
   if (!/^(?:@\w[\w.-]*\/)?\w[\w.-]*$/.test(name) || !plainVersion.test(version)) return text;
   if (text === `${name}@npm:${version}`) return '{name}@npm:{version}';
-  return text.replace(`/${name}/-/${name.replace(/.*\//, '')}-${version}.tgz`, '/{name}/-/{name}-{version}.tgz');
+  return text.replace(
+    `/${name}/-/${name.replace(/.*\//, '')}-${version}.tgz`,
+    '/{name}/-/{name}-{version}.tgz',
+  );
 }
 
 /** A file of a Python release. The index lets only a project itself publish files under its name. */
@@ -137,7 +143,10 @@ function fileFact({ name, version }: Package, file: string, details: Value): Fac
     if (key === 'hash') return `hash ${show(value.replace(digest, '*'))}`;
     const folder = value
       .slice(0, -file.length)
-      .replace(/^(https:\/\/files\.pythonhosted\.org\/packages\/)[\da-f]{2}\/[\da-f]{2}\/[\da-f]{60}\/$/, '$1…/');
+      .replace(
+        /^(https:\/\/files\.pythonhosted\.org\/packages\/)[\da-f]{2}\/[\da-f]{2}\/[\da-f]{60}\/$/,
+        '$1…/',
+      );
     const isPlain = kind && value.endsWith(file) && !/[…{]/.test(value);
     return `${show(key)} ${JSON.stringify(isPlain ? `${folder}{name}-{version}*${kind[1] ?? kind[2]}` : value.replaceAll('{', '{{'))}`;
   });

@@ -199,7 +199,11 @@ function readPackageTables(text: string): Lockfile {
     const fields = asTable(value);
     const found = toPackage(asText(take(fields, 'name')), fields);
     const source = fields.get('source');
-    put(seen, JSON.stringify([found.name, found.version, source instanceof Map ? [...source] : source]), true);
+    put(
+      seen,
+      JSON.stringify([found.name, found.version, source instanceof Map ? [...source] : source]),
+      true,
+    );
     return found;
   });
   return { packages, rest };
@@ -211,7 +215,9 @@ function readPython(text: string, list: string): Lockfile {
   for (const { fields } of lockfile.packages) {
     const files: Table = new Map();
     const sdist = list === 'wheels' ? take(fields, 'sdist') : undefined;
-    for (const file of [...(sdist === undefined ? [] : [sdist]), ...asList(take(fields, list) ?? [])].map(asTable)) {
+    for (const file of [...(sdist === undefined ? [] : [sdist]), ...asList(take(fields, list) ?? [])].map(
+      asTable,
+    )) {
       const address = file.get('url') ?? file.get('file') ?? file.get('path') ?? file.get('filename') ?? '';
       const name = asText(address).replace(/.*\//s, '');
       expect(file !== sdist || !name.endsWith('.whl'));

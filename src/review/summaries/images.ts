@@ -10,7 +10,8 @@ const frames: ((image: string) => boolean)[] = [
   (image) => image.startsWith('\x89PNG\r\n\x1a\n') && image.endsWith('IEND\xaeB`\x82'),
   (image) => image.startsWith('\xff\xd8\xff') && image.endsWith('\xff\xd9'),
   (image) => /^GIF8[79]a/.test(image) && image.endsWith('\0;'),
-  (image) => /^RIFF.{4}WEBP/s.test(image) && Buffer.from(image, 'latin1').readUInt32LE(4) === image.length - 8,
+  (image) =>
+    /^RIFF.{4}WEBP/s.test(image) && Buffer.from(image, 'latin1').readUInt32LE(4) === image.length - 8,
 ];
 
 /**
@@ -20,7 +21,8 @@ const frames: ((image: string) => boolean)[] = [
 export function withoutImages(name: string, text: string): string {
   // A note that came with the file could make a change look like none.
   if (note.test(text)) return text;
-  const inNotebook = (encoded: string): string => noteFor(encoded.replaceAll('\\n', ''), () => true) ?? encoded;
+  const inNotebook = (encoded: string): string =>
+    noteFor(encoded.replaceAll('\\n', ''), () => true) ?? encoded;
   const isFramed = (image: string): boolean => frames.some((fits) => fits(image));
   return (isNotebook(name, text) ? text.replace(notebookImage, inNotebook) : text).replace(
     dataAddress,

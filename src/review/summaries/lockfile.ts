@@ -13,7 +13,8 @@ interface Remark {
 
 const scriptFields = ['hasInstallScript', 'requiresBuild', 'buildsFromSource'];
 // These settings say whose scripts may run, or put other code in a package's place.
-const weightySetting = /^[+-]?(?:trustedDependencies|onlyBuiltDependencies|patchedDependencies|pnpmfileChecksum)\b/;
+const weightySetting =
+  /^[+-]?(?:trustedDependencies|onlyBuiltDependencies|patchedDependencies|pnpmfileChecksum)\b/;
 
 /**
  * All that differs between two texts of a lockfile, a line for each package, with changed downloads and

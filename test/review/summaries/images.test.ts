@@ -16,10 +16,15 @@ test('an embedded image becomes a note that changes with it', () => {
 
 test("a notebook's plot does too, and all else stays", () => {
   const html = btoa(noise('html'));
-  expect(withoutImages('a.ipynb', notebook({ 'image/png': `${btoa(noise('1'))}\n`, 'text/html': html }))).toBe(
+  expect(
+    withoutImages('a.ipynb', notebook({ 'image/png': `${btoa(noise('1'))}\n`, 'text/html': html })),
+  ).toBe(
     notebook({ 'image/png': 'NOTE', 'text/html': html }).replace(
       'NOTE',
-      `[image, 2000 bytes, id ${createHash('sha256').update(btoa(noise('1'))).digest('hex').slice(0, 16)}]`,
+      `[image, 2000 bytes, id ${createHash('sha256')
+        .update(btoa(noise('1')))
+        .digest('hex')
+        .slice(0, 16)}]`,
     ),
   );
 });
@@ -32,7 +37,11 @@ test.each([
   ['something after an image', 'a.js', address(png(noise('1')) + noise('2'))],
   ['a binary that is no image', 'a.js', address(noise('1'))],
   ['an SVG', 'a.js', address(png(noise('1')), 'svg+xml')],
-  ['an image with more after its padding', 'a.js', address(png(noise('12').slice(1))).replace('";', 'ZXZpbA==";')],
+  [
+    'an image with more after its padding',
+    'a.js',
+    address(png(noise('12').slice(1))).replace('";', 'ZXZpbA==";'),
+  ],
   ['a file with a note of its own', 'a.js', `${address(png(noise('1')))}[image, 1 bytes, id 0]`],
   ['code as a plot', 'a.ipynb', notebook({ 'image/png': btoa(code) })],
   ['a plot in what is no notebook', 'a.json', notebook({ 'image/png': btoa(noise('1')) })],

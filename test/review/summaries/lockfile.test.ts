@@ -66,17 +66,22 @@ describe.each(Object.keys(samples))('%s', (sample) => {
   ])('any single change shows, %s', (_, list) => {
     const honest = summary(sample, list);
     let summarised = 0;
-    const property = fc.property(fc.nat(), fc.constantFrom(...Object.keys(changes)), fc.nat(), (n, how, at) => {
-      const changed = data(list);
-      const all = slots(changed);
-      const slot = all[n % all.length];
-      // The size of a new release's file, like its checksum, is nothing that a reader could judge.
-      fc.pre(!(list === added && slot.key === 'size'));
-      changes[how](slot, at);
-      const text = summariseLockfile(format, lockfile(sample, old), print(changed));
-      summarised += Number(text !== undefined);
-      expect(text).not.toBe(honest);
-    });
+    const property = fc.property(
+      fc.nat(),
+      fc.constantFrom(...Object.keys(changes)),
+      fc.nat(),
+      (n, how, at) => {
+        const changed = data(list);
+        const all = slots(changed);
+        const slot = all[n % all.length];
+        // The size of a new release's file, like its checksum, is nothing that a reader could judge.
+        fc.pre(!(list === added && slot.key === 'size'));
+        changes[how](slot, at);
+        const text = summariseLockfile(format, lockfile(sample, old), print(changed));
+        summarised += Number(text !== undefined);
+        expect(text).not.toBe(honest);
+      },
+    );
     fc.assert(property, { seed: 15, numRuns: 200 });
     expect(summarised).toBeGreaterThan(30);
   });
@@ -99,7 +104,12 @@ describe('a swapped download comes first', () => {
     ['npm', 'no checksum', swap(`"integrity": "${beta}"`, '"dev": true'), '-integrity'],
     ['npm', "another release's checksum", swap(beta, sri('gamma1.0.0')), 'gamma@1.0.0'],
     ['npm', 'a new checksum for an old release', swap(sri('gamma1.0.0'), sri('evil')), sri('evil')],
-    ['npm', 'an install script', swap('"version": "1.1.0"', '$&, "hasInstallScript": true'), 'install script'],
+    [
+      'npm',
+      'an install script',
+      swap('"version": "1.1.0"', '$&, "hasInstallScript": true'),
+      'install script',
+    ],
     [
       'npm',
       'a second copy with another checksum',
@@ -117,9 +127,19 @@ describe('a swapped download comes first', () => {
     ['bun', 'another package', swap('"beta@1.1.0"', '"evil@1.1.0"'), 'evil'],
     ['bun', 'an address as its version', swap('beta@1.1.0', 'beta@https://evil.example/b.tgz'), 'evil'],
     ['bun', 'a trusted script', swap('"packages"', '"trustedDependencies": ["beta"], $&'), 'trusted'],
-    ['cargo', 'a commit', swap(/(?<="1.1.0"\n)source = .*/, `source = "git+https://x#${'a'.repeat(40)}"`), 'aaaa'],
+    [
+      'cargo',
+      'a commit',
+      swap(/(?<="1.1.0"\n)source = .*/, `source = "git+https://x#${'a'.repeat(40)}"`),
+      'aaaa',
+    ],
     ['uv', "another project's wheel", swap('beta-1.1.0-py3', 'beta_evil-1.1.0-py3'), 'beta_evil'],
-    ['uv', 'another host', swap(/files.pythonhosted.org(?=.*beta-1.1.0-py3)/, 'evil.example'), 'evil.example'],
+    [
+      'uv',
+      'another host',
+      swap(/files.pythonhosted.org(?=.*beta-1.1.0-py3)/, 'evil.example'),
+      'evil.example',
+    ],
     ['poetry', 'no wheel', swap('beta-1.1.0-py3-none-any.whl', 'beta-1.1.0.zip'), 'install script'],
     ['go', 'a new sum for an old release', swap(/(?<=gamma v1.0.0 h1:).{4}/, 'evil'), 'h1:evil'],
   ])('%s: %s', (sample, _, edit, sign) => {

@@ -7,7 +7,8 @@ import { stringify } from 'smol-toml';
 const hash = (kind, text, encoding) => createHash(kind).update(text).digest(encoding);
 export const sri = (release) => `sha512-${hash('sha512', release, 'base64')}`;
 const hex = (release) => hash('sha256', release, 'hex');
-const tarball = (name, version) => `https://registry.example/${name}/-/${name.split('/').at(-1)}-${version}.tgz`;
+const tarball = (name, version) =>
+  `https://registry.example/${name}/-/${name.split('/').at(-1)}-${version}.tgz`;
 const table = (releases, entry) => Object.fromEntries(releases.flatMap((release) => entry(...release)));
 const json = (data) => JSON.stringify(data, null, 2);
 const needs = (releases, name, spell = (version) => version) =>
@@ -38,7 +39,12 @@ export const samples = {
         ...table(releases, (name, version) => [
           [
             `node_modules/${name}`,
-            { version, resolved: tarball(name, version), integrity: sri(name + version), ...needs(releases, name) },
+            {
+              version,
+              resolved: tarball(name, version),
+              integrity: sri(name + version),
+              ...needs(releases, name),
+            },
           ],
         ]),
       },
@@ -59,7 +65,9 @@ export const samples = {
     print: (data) => dump(data, { lineWidth: -1 }),
     data: (releases) => ({
       lockfileVersion: '9.0',
-      importers: { '.': { dependencies: table(releases, (n, version) => [[n, { specifier: '*', version }]]) } },
+      importers: {
+        '.': { dependencies: table(releases, (n, version) => [[n, { specifier: '*', version }]]) },
+      },
       packages: table(releases, (n, v) => [[`${n}@${v}`, { resolution: { integrity: sri(n + v) } }]]),
       snapshots: table(releases, (n, v) => [[`${n}@${v}`, needs(releases, n)]]),
     }),
