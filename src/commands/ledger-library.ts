@@ -1,9 +1,8 @@
-export type { Severity } from '../gate/finding.js';
 export { findLedger } from '../ledger/locate.js';
 export type { LedgerResult } from '../ledger/open.js';
 export { appendEntry, appendFindings, markDone, readLedger, recordDecision } from '../ledger/operations.js';
 export type { Entry, Status } from '../ledger/read/entry.js';
-export { toSeverity } from '../ledger/read/entry.js';
+export { type Severity, toSeverity } from '../ledger/read/entry.js';
 export type { LegacyItem } from '../ledger/read/legacy.js';
 export { type LedgerContent, parseLedger } from '../ledger/read/parse.js';
 export {

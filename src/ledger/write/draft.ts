@@ -4,8 +4,7 @@ import { type Status, statusOf } from '../read/entry.js';
 import { checkSize } from '../read/file.js';
 import { findWarnings, highestNumber, type Outline, parseOutline } from '../read/parse.js';
 import { isBlank, oneLine, trim } from '../text.js';
-import type { Line } from './patch.js';
-import { line, Patch } from './patch.js';
+import { type Line, line, Patch } from './patch.js';
 import type { NewEntry } from './validate.js';
 
 export interface Appended {

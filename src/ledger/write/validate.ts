@@ -1,6 +1,6 @@
-import { severities } from '../../gate/finding.js';
 import { usageError } from '../../platform/errors.js';
 import { printable } from '../../platform/printable.js';
+import { severities } from '../read/entry.js';
 
 export interface NewEntry {
   title: string;
