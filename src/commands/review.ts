@@ -16,6 +16,7 @@ import { runFormatter } from '../review/format.js';
 import { withLineup } from '../review/lineup.js';
 import { prepareFileDiffs } from '../review/prepare.js';
 import { pruneIfDue } from '../review/prune.js';
+import { hasTools, prepareTools } from '../review/tools/index.js';
 import { conclude, type ReviewOptions } from './conclude.js';
 
 export type ReviewRequest = ReviewOptions & Pick<Consultation, 'dispute' | 'onProgress' | 'signal'>;
@@ -27,7 +28,7 @@ export async function review(request: ReviewRequest = {}): Promise<StatusReport>
     if (session.env.REVIEW_GATE_REVIEWER) {
       throw usageError('A reviewer cannot ask for a review: it would be asked again.');
     }
-    configOnDisk(session.repo);
+    const saved = configOnDisk(session.repo);
     // The programs to run come from HEAD's policy. A commit under review may be a stranger's.
     const [{ policy }] = await Promise.all([currentBase(session), supportedGitVersion(session.git.place)]);
     const assessment = await assessFormatted(session, request, policy.config.format);
@@ -42,8 +43,9 @@ export async function review(request: ReviewRequest = {}): Promise<StatusReport>
     );
     const background = await gatherBackground(session, assessment, (warning) => warnings.push(warning));
     try {
+      const tools = hasTools([policy.config, saved]) ? await prepareTools(session, assessment) : undefined;
       const ask = (lineup: Consultation['lineup']): Promise<string[]> =>
-        consult(session, assessment, { ...request, lineup, fileDiffs, unshownFiles, background });
+        consult(session, assessment, { ...request, lineup, fileDiffs, unshownFiles, background, tools });
       warnings.push(...(await withLineup(session, policy.config, ask)));
     } catch (error) {
       const { kind, message, remedy = 'Try again.' } = toGateError(error);

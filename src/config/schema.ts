@@ -53,6 +53,13 @@ export const configSchema = section({
       v.union([reviewers, ...reviewerForms], reviewerFault),
     ),
   ),
+  context: v.optional(
+    described(
+      'What a reviewer may read: "repository" is any tracked file that is no secret, and "diff" is its prompt alone.',
+      v.picklist(['repository', 'diff']),
+    ),
+    'repository',
+  ),
   observe: v.optional(
     described(
       'Outside reviews that count: MCP tools, subagents, and scripts that call `hook post-review`.',

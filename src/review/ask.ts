@@ -9,10 +9,13 @@ import { totalCost } from './cost.js';
 import { causeIn, type Failure, toFailure } from './reviewers/failure.js';
 import { type Lineup, type Reviewer, toReviewer } from './reviewers/index.js';
 import type { Request } from './reviewers/reviewer.js';
+import { serverCommand, takeToolUse } from './tools/folder.js';
 
 /** One prompt, and whom to put it to. It is plain data, since another process does the asking. */
 export interface Job extends Lineup {
-  request: Omit<Request, 'signal'>;
+  request: Omit<Request, 'signal' | 'tools'>;
+  /** What the reviewer's tools serve, if it has them. */
+  toolsFolder?: string;
   blockOn: Severity;
 }
 
@@ -38,6 +41,8 @@ const reminder = '\nAn earlier answer to this could not be read. Give the JSON, 
 /** Asks until there is an answer. A reply that holds a blocking finding is never asked for again. */
 export async function askForAnswer(job: Job, circumstances: Circumstances): Promise<Answered> {
   const costs: Cost[] = [];
+  const { toolsFolder } = job;
+  const tools = toolsFolder === undefined ? undefined : serverCommand(toolsFolder);
   const question = { texts: [job.request.prompt], blockOn: job.blockOn };
   const rethrow = (error: unknown) => (): never => {
     throw error;
@@ -46,9 +51,15 @@ export async function askForAnswer(job: Job, circumstances: Circumstances): Prom
     const prompt = job.request.prompt + (isRetry ? reminder : '');
     const started = Date.now();
     const spend = (tokens?: Cost['tokens']): void => {
-      costs.push({ milliseconds: Date.now() - started, bytes: Buffer.byteLength(prompt), tokens });
+      const use = toolsFolder === undefined ? undefined : takeToolUse(toolsFolder);
+      costs.push({
+        milliseconds: Date.now() - started,
+        bytes: Buffer.byteLength(prompt),
+        tokens,
+        tools: use,
+      });
     };
-    return reviewer.ask({ ...job.request, prompt, signal: circumstances.signal }).then(
+    return reviewer.ask({ ...job.request, prompt, tools, signal: circumstances.signal }).then(
       ({ text, aside = '', tokens }) => {
         spend(tokens);
         try {

@@ -22,6 +22,7 @@ import { filesOf, raiseFindings } from './raise.js';
 import { hasChangedSince, openFindingsByFile, type ReviewResult, recordReview } from './record.js';
 import { type Lineup, toReviewer } from './reviewers/index.js';
 import { type Masker, maskBrief, maskerOf } from './secrets/index.js';
+import type { Tools } from './tools/index.js';
 
 export interface Progress {
   reviewer: string;
@@ -45,6 +46,7 @@ export interface Consultation {
     fileDiffs: FileDiff[],
   ) => Pick<Brief, 'subject' | 'blockOn' | 'instructions' | 'task' | 'settled' | 'displaced'>;
   dispute?: Brief['dispute'];
+  tools?: Tools;
   onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
 }
@@ -64,7 +66,7 @@ export async function consult(
   assessment: Assessment,
   consultation: Consultation,
 ): Promise<string[]> {
-  const { lineup, onProgress, signal } = consultation;
+  const { lineup, tools, onProgress, signal } = consultation;
   const masker = await maskerOf(session.git);
   const sitting = { ...consultation, session, assessment, masker, round: randomUUID() };
   const keptBatches = new KeptBatches(session.layout.pending);
@@ -92,7 +94,7 @@ export async function consult(
       const files = batch.fileDiffs.map((fileDiff) => fileKey(sitting, fileDiff));
       keptBatches.keep(files);
       const job = jobFor(sitting, part, passedOver);
-      const answered = await awaitCall(part.call, job, { env: session.env, signal });
+      const answered = await awaitCall(part.call, job, { env: session.env, signal, tools });
       const raised = await raiseFindings(session.git, answered.answer.findings, filesOf(batch.fileDiffs));
       part.result = { ...answered, raised };
       for (const { reviewer } of answered.passedOver) passedOver.add(reviewer);
@@ -139,7 +141,7 @@ function fileKey({ assessment, lineup, dispute }: Sitting, { item, from, passes 
 function partsOf(sitting: Sitting, { fileDiffs, parts }: Batch): Part[] {
   const { session, unshownFiles, background, dispute } = sitting;
   const open = openFindingsByFile({ fileDiffs, unshownFiles }).map(withoutHolds);
-  const common = { ...background(fileDiffs), open, dispute };
+  const common = { ...background(fileDiffs), open, dispute, hasTools: sitting.tools !== undefined };
   const files = fileDiffs.map((fileDiff) => fileKey(sitting, fileDiff)).sort();
   return parts.map((diff) => ({
     prompt: writePrompt(maskBrief(sitting.masker, { ...common, diff })),

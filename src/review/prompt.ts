@@ -20,6 +20,8 @@ export interface Brief {
   /** Dismissed findings and deferred work, a line each. */
   settled: string[];
   dispute?: { id: string; reason: string };
+  /** Whether the reviewer has `read_file`, `search` and `list_files`, within the `budget` of tools/budget.ts. */
+  hasTools?: boolean;
 }
 
 const tasks = {

@@ -3,6 +3,7 @@ export type Settings = Partial<Record<keyof typeof remarks, unknown>>;
 const remarks = {
   reviewer:
     'Who reviews: "codex", "claude", "gemini" or {"command": [...]}. By default, one that is installed.',
+  context: '"diff" keeps the reviewer to its prompt. By default it can read tracked files, but not secrets.',
   blockOn: 'The least severity that stops a commit: "blocker", "major", "minor" or "nit".',
   checkpoints: '"wip" lets a commit whose subject starts with WIP go in unreviewed. It then stops the push.',
   format: 'A formatter to run before each review, if a hook reformats what is committed.',
@@ -14,6 +15,7 @@ const remarks = {
 
 const examples: Settings = {
   reviewer: 'codex',
+  context: 'diff',
   blockOn: 'major',
   checkpoints: 'wip',
   format: ['npx', 'prettier', '--write', '--ignore-unknown'],

@@ -7,6 +7,7 @@ import { atExit, isFromKeyboard } from '../../platform/programs/at-exit.js';
 import { startDetached } from '../../platform/programs/detach.js';
 import type { KeptCall } from '../../state/kept-calls.js';
 import type { Answered, Circumstances, Job } from '../ask.js';
+import type { Tools } from '../tools/index.js';
 import { type CallResult, runCall } from './run.js';
 
 export type Call = KeptCall<CallResult>;
@@ -26,7 +27,11 @@ export function keptAnswer(call: Call): Answered | undefined {
 }
 
 /** The answer to a call: kept, on its way, or asked for now. Only Ctrl-C and `signal` stop the call with us. */
-export async function awaitCall(call: Call, job: Job, { env, signal }: Circumstances): Promise<Answered> {
+export async function awaitCall(
+  call: Call,
+  job: Job,
+  { env, signal, tools }: Circumstances & { tools?: Tools },
+): Promise<Answered> {
   // The cause of an earlier failure may have been mended since.
   if (call.result() && !keptAnswer(call)) call.drop();
   const release = atExit((ending) => isFromKeyboard(ending) && call.stop());
@@ -36,10 +41,15 @@ export async function awaitCall(call: Call, job: Job, { env, signal }: Circumsta
       if (result && 'answer' in result) return result;
       if (result) throw unavailableError(result.failure.message, result.failure.remedy);
       if (signal?.aborted) throw unavailableError('The review was stopped.');
-      const isOurs = call.start(JSON.stringify({ ...job, id: randomUUID() }));
+      const id = randomUUID();
+      const toolsFolder = path.join(call.folder, `tools-${id}`);
+      const isOurs = call.start(JSON.stringify({ ...job, id, toolsFolder: tools && toolsFolder }));
       // It may have finished between the two looks.
       if (isOurs && call.result()) call.stop();
-      else if (isOurs) await launch(call, env);
+      else if (isOurs) {
+        tools?.writeTo(toolsFolder);
+        await launch(call, env);
+      }
       const hasEnded = await watch(call, signal);
       if (!hasEnded) call.stop();
       if (!hasEnded && isOurs && !signal?.aborted)

@@ -1,7 +1,8 @@
+import fs from 'node:fs';
 import { type GateError, toGateError } from '../../platform/errors.js';
 import { ifPossible } from '../../state/files.js';
 import type { KeptCall } from '../../state/kept-calls.js';
-import { type Answered, askForAnswer } from '../ask.js';
+import { type Answered, askForAnswer, type Job } from '../ask.js';
 
 export type CallResult = Answered | { failure: Pick<GateError, 'message' | 'remedy'> };
 
@@ -16,12 +17,12 @@ export async function runCall(call: KeptCall<CallResult>, env: NodeJS.ProcessEnv
     if (ifPossible(() => call.job()) === job) call.touch();
     else stopping.abort();
   }, pulseMilliseconds);
-  const result = await askForAnswer(JSON.parse(job), { env, signal: stopping.signal }).catch(
-    (error: unknown) => {
-      const { message, remedy } = toGateError(error);
-      return { failure: { message, remedy } };
-    },
-  );
+  const parsed: Job = JSON.parse(job);
+  const result = await askForAnswer(parsed, { env, signal: stopping.signal }).catch((error: unknown) => {
+    const { message, remedy } = toGateError(error);
+    return { failure: { message, remedy } };
+  });
   clearInterval(pulse);
+  ifPossible(() => parsed.toolsFolder && fs.rmSync(parsed.toolsFolder, { recursive: true }));
   if (!stopping.signal.aborted) call.finish(result);
 }

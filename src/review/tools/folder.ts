@@ -5,14 +5,16 @@ import type { ToolUse } from '../../gate/record.js';
 import type { Withheld } from '../../gate/withheld.js';
 import type { Repository } from '../../git/repository.js';
 
-// The server's whole input is one folder, so it does not depend on the process that made it. The folder is a
+// The server's input is one folder, so it does not depend on the process that made it. The folder is a
 // bare repository that borrows the user's objects, and has none of their refs, settings or attributes.
 
 export type Side = 'before' | 'after';
 
 /** The versions that the tools serve. */
 export interface View {
-  hash: Repository['hash'];
+  repo: Repository;
+  /** The commits that the work is on. */
+  parents: string[];
   trees: Record<Side, string>;
   /** The changed files that are not to be read, on either side. */
   withheld: [GitPath, Withheld][];
@@ -38,6 +40,8 @@ export interface LoggedCall {
   pattern?: string;
 }
 
+export const serverProgram = path.join(import.meta.dirname, 'tools.cjs');
+
 const viewFile = 'view.json';
 const logFile = 'calls.jsonl';
 
@@ -47,7 +51,7 @@ export function writeFolder(folder: string, view: View, { borrowed, packs }: Sto
   }
   const files = {
     HEAD: 'ref: refs/heads/none\n',
-    config: `[core]\nrepositoryFormatVersion = 1\nbare = true\n[extensions]\nobjectFormat = ${view.hash}\n`,
+    config: `[core]\nrepositoryFormatVersion = 1\nbare = true\n[extensions]\nobjectFormat = ${view.repo.hash}\n`,
     'objects/info/alternates': borrowed.map((store) => `${store}\n`).join(''),
     [viewFile]: JSON.stringify(view),
     [logFile]: '',
@@ -79,6 +83,18 @@ export function toolUseIn(folder: string): ToolUse | undefined {
       return { calls: 1, bytes, files, patterns: pattern === undefined ? [] : [pattern] };
     }),
   );
+}
+
+/** Like `toolUseIn`, and whoever is asked next has the whole budget. */
+export function takeToolUse(folder: string): ToolUse | undefined {
+  const use = toolUseIn(folder);
+  fs.truncateSync(path.join(folder, logFile));
+  return use;
+}
+
+/** The command line that starts a server on a folder. */
+export function serverCommand(folder: string): string[] {
+  return [process.execPath, serverProgram, folder];
 }
 
 export function totalToolUse(uses: ToolUse[]): ToolUse | undefined {

@@ -2,18 +2,19 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Assessment } from '../../check/assess.js';
 import type { Session } from '../../check/session.js';
+import type { Config } from '../../config/schema.js';
 import type { Git } from '../../git/git.js';
-import { writeFolder } from './folder.js';
+import { serverProgram, writeFolder } from './folder.js';
 import { viewOf } from './view.js';
 
-export { toolUseIn } from './folder.js';
-
 export interface Tools {
-  /**
-   * Fills a new folder with all that a server needs, and returns the command line that starts one on it.
-   * It outlasts the session. The budget and the log are the folder's, so each prompt gets its own.
-   */
-  serveFrom(folder: string): string[];
+  /** Fills a folder with what a server needs. The budget and the log are the folder's, so each prompt gets one. */
+  writeTo(folder: string): void;
+}
+
+/** Any one of the configs can keep a reviewer to the diff. A user of the library may have left out the server. */
+export function hasTools(configs: (Config | undefined)[]): boolean {
+  return configs.every((config) => config?.context !== 'diff') && fs.existsSync(serverProgram);
 }
 
 /** The reviewer's tools, on the version that was assessed. */
@@ -25,12 +26,7 @@ export async function prepareTools(session: Session, assessment: Assessment): Pr
     .map((store) => path.resolve(repo.top, store))
     .filter((store) => fs.existsSync(store));
   const packs = await packScratch(git);
-  return {
-    serveFrom(folder): string[] {
-      writeFolder(folder, view, { borrowed, packs });
-      return [process.execPath, path.join(import.meta.dirname, 'tools.cjs'), folder];
-    },
-  };
+  return { writeTo: (folder) => writeFolder(folder, view, { borrowed, packs }) };
 }
 
 /** The objects that only this session has, as packs: thousands of loose ones would be slow to copy for each call. */

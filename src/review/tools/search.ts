@@ -30,7 +30,7 @@ export const search = tool({
 
   async run(files, input) {
     const { skip = 0 } = input;
-    const { matches, stopped } = await findMatches(files, input, skip + mostMatches + 1);
+    const { matches, caveat } = await findMatches(files, input, skip + mostMatches + 1);
     const wanted = matches.slice(skip, skip + mostMatches);
     const page = firstPage(
       wanted.map(({ path, text }, index) =>
@@ -38,7 +38,7 @@ export const search = tool({
       ),
     );
     const next = skip + page.length;
-    const end = next < matches.length ? `More: skip=${next}` : stopped;
+    const end = next < matches.length ? `More: skip=${next}` : caveat;
     return {
       text: [...page, ...(end ? [end] : [])].join('\n') || `No ${skip > 0 ? 'more ' : ''}matches.`,
       files: [...new Set(wanted.slice(0, page.length).map(({ path }) => path))],
@@ -52,7 +52,7 @@ async function findMatches(
   files: Files,
   input: { pattern: string; glob?: string },
   enough: number,
-): Promise<{ matches: Match[]; stopped?: string }> {
+): Promise<{ matches: Match[]; caveat?: string }> {
   const pattern = parsePattern(input.pattern);
   const { under, pathspecs, select } = parseGlob(input.glob);
   const [words] = pattern.words;
@@ -63,7 +63,7 @@ async function findMatches(
   ]);
   if (input.glob && selected?.length === 0) throw usageError('No file matches the glob.', 'Try list_files.');
   const isSelected = new Set(selected);
-  const paths = holding?.filter((path) => !selected || isSelected.has(path)) ?? selected ?? [];
+  const paths = holding?.paths.filter((path) => !selected || isSelected.has(path)) ?? selected ?? [];
   const most = selected?.length === 1 ? enough : mostPerFile;
 
   const matches: Match[] = [];
@@ -73,7 +73,7 @@ async function findMatches(
     if (!found) {
       return {
         matches,
-        stopped: `Stopped: the pattern is too slow on ${printable(pathText(path))}. Make it simpler.`,
+        caveat: `Stopped: the pattern is too slow on ${printable(pathText(path))}. Make it simpler.`,
       };
     }
     const rest = found.length - most;
@@ -83,14 +83,18 @@ async function findMatches(
     if (Date.now() > deadline) {
       return {
         matches,
-        stopped: `Stopped after ${mostSeconds} seconds. Give a glob, or a longer plain word.`,
+        caveat: `Stopped after ${mostSeconds} seconds. Give a glob, or a longer plain word.`,
       };
     }
   }
-  return { matches };
+  const isPartial = holding && !holding.isWhole;
+  return {
+    matches,
+    caveat: isPartial ? 'Files that this clone has not downloaded were left out.' : undefined,
+  };
 }
 
-/** Each file with its lines, or with none if it cannot be searched. Git would not find a word in UTF-16. */
+/** Each file with its lines, or with none if it cannot be searched. */
 async function* linesOf(
   files: Files,
   paths: GitPath[],
@@ -99,7 +103,7 @@ async function* linesOf(
   for (let start = 0; start < paths.length; start += readAhead) {
     const reading = paths.slice(start, start + readAhead).map(async (path) => {
       const content = await files.read({ path, version: await files.versionAt('after', path) }, hasWords);
-      return { path, lines: 'lines' in content && content.isUtf8 ? content.lines : [] };
+      return { path, lines: 'lines' in content ? content.lines : [] };
     });
     yield* await Promise.all(reading);
   }
@@ -107,7 +111,7 @@ async function* linesOf(
 
 function matchesIn(lines: Line[], { regex, hasWords }: Pattern): string[] {
   return lines.flatMap(({ text, verbatim }, index) => {
-    const match = hasWords(verbatim.join('\n')) && regex.exec(text);
+    const match = verbatim && hasWords(verbatim.join('\n')) && regex.exec(text);
     return match ? `${index + 1}\t${excerpt(text, match.index)}` : [];
   });
 }

@@ -46,7 +46,8 @@ export async function viewOf(session: Session, assessment: Assessment): Promise<
   );
   const stored = snapshot ? await storeFromDisk(git, snapshot, changes, withheld) : [];
   return {
-    hash: repo.hash,
+    repo: { ...repo, remoteTips: [] },
+    parents: base.parents,
     trees: { before: before.tree, after: (await editTree(git, after.tree, stored)).tree },
     withheld: [...withheld],
   };

@@ -58,7 +58,8 @@ export function describeReviewers(
     ...standIns.map((reviewer) => `${when}, ${describe(reviewer)}`),
     ...(forItself.name === first.name ? [] : [`when ${first.name} itself asks, ${describe(forItself)}`]),
   ];
-  return passed('reviewer', clauses.join('; '));
+  const reach = `It can read tracked files too, unless ${policyFile} has "context": "diff"`;
+  return passed('reviewer', clauses.join('; ') + (config.context === 'diff' ? '' : `. ${reach}`));
 }
 
 /** The line-ups of these agents, one after the other. A person has no name. */
