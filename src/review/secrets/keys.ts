@@ -1,4 +1,4 @@
-import { looksRandom, type Secret, type Span, valueSpan } from './secret.js';
+import { longestSecret, looksRandom, type Secret, type Span, valueSpan } from './secret.js';
 
 const keyHeader = /BEGIN [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4}|Private-Lines: \d+/g;
 // An escaped line break is no part of the body, and an escaped slash is.
@@ -7,7 +7,7 @@ const bodyRun = /\\+[nr]|(?<run>(?:[A-Za-z\d+/]|\\\/){1,20000}={0,2})|-{4} ?END/
 const [firstGap, laterGap] = [300, 100];
 const shortestLine = 24;
 
-const jwkMember = /(?<![\w-])(?:d|p|q|dp|dq|qi|k)\\?["']?\s{0,4}[:=]>?\s{0,4}\\?["']?(?<value>[\w-]{22,})/dg;
+const jwkMember = /(?<![\w-])(?:d|p|q|dp|dq|qi|k)\\?["']?\s{0,4}[:=]>?\s{0,4}\\?["']?(?<value>[\w-]+)/dg;
 
 /** Private keys: PEM, OpenSSH, PGP, PuTTY and JWK, however they are quoted or indented. */
 export function findKeys(text: string): Secret[] {
@@ -48,7 +48,8 @@ function bodyAt(text: string, start: number): Secret {
   return lines;
 }
 
-const encodedLine = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{40,}={0,2}/g;
+// Written as `{40,}`, it would run out of stack on a few megabytes.
+const encodedLine = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{40}[A-Za-z\d+/]*={0,2}/g;
 const nextLine = /(?:\r?\n|\\n)[ \t]{0,40}(?<value>[A-Za-z\d+/]+={0,2})/dy;
 
 /** Looks inside base64. Only the part that encodes a secret is masked, so nothing can ride along with one. */
@@ -83,7 +84,7 @@ function wrappedLines(text: string, first: Span): Span[] {
 
 /** A key without its armour: OpenSSH's, or the DER of PKCS #1, PKCS #8 or SEC 1, which states its length. */
 function findBinaryKey(bytes: string): Secret[] {
-  if (bytes.startsWith('openssh-key-v1\0')) return [[[0, bytes.length]]];
+  if (bytes.startsWith('openssh-key-v1\0')) return [[[0, Math.min(bytes.length, longestSecret)]]];
   const head = Buffer.from(bytes.slice(0, 8), 'latin1').toString('hex');
   const [, length] = /^30(82....|81..|[2-7].)02010[01](?:02|04|30)/.exec(head) ?? [];
   if (!length) return [];

@@ -6,8 +6,9 @@ const name = String.raw`(?:(?<password>${passwordName})|${keyName})(?:[_-]?(?:\d
 const quote = String.raw`\\?["'\x60]`;
 const space = '[ \\t]{0,40}';
 
-const quotedValue = String.raw`[bru@]?(?<quote>${quote})(?<value>[^\s"'\x60]{4,4000}?)\k<quote>`;
-const bareValue = String.raw`(?<value>[^\s"'\x60\\;,&<]{4,4000})(?![^\s"'\x60\\;,&<])`;
+const quotedValue = String.raw`[bru@]?(?<quote>${quote})(?<value>[^\s"'\x60]+)\k<quote>`;
+// With no upper bound it takes a whole run at once, and no part of one is read twice.
+const bareValue = String.raw`(?<value>[^\s"'\x60\\;,&<>]+)`;
 
 /** What may stand between a name and its value. */
 const links = [
@@ -29,15 +30,21 @@ const anyValue = /[=:][ \t]{0,40}["']?(?<value>[\w+/-]{16,4000}={0,2})["']?[ \t]
 /** Where a value needs no quotes. In a program, a bare word is a name. */
 const settingsFile =
   /(^|\/)(\.[^/]*rc|\.env[^/]*|[^/.]*|dockerfile[^/]*)$|\.(ya?ml|ini|cfg|co?nf|config|properties|env|sh|bash|zsh|service|xml|txt|example|sample|template|dist)$/i;
-/** Where a random value is a secret under any name. */
 const valuesFile = /\.tfvars(\.json)?$|(^|\/)\.(npmrc|yarnrc(\.yml)?)$/i;
+const lineOfEnv = /^(#|\s*$|(export )?[A-Z_][A-Z\d_]*=)/;
 
 // A substitution or a call runs, and is not the secret itself.
 const code =
   /\$[({]|[#%]\{|\{[{%]|\{\w*\}|<%|%\(|^%\w+%?$|^\$\w+$|^[$@]\w+[./[-]|\w\(.*\)|\w[([]$|\w\[.*\]|^[<[({].*[>\])}]$|^[-+.&|?:*,;].*[-+.&|?:*,;]$/;
 const placeholder =
   /^(.)\1*$|x{4}|\*{3}|\.{3}|example|change.?(me|it|this)|your|placeholder|redacted|dummy|^(true|false|null|none|nil|undefined|required|optional|string)$/i;
+const version = /^[~^]?\d+\.\d+\.\d+/;
 const location = /^(\w+:\/\/|[.~]{0,2}\/[a-z.])|\.(pem|key|crt|json|txt|ya?ml|html?|[jt]s|py|sh)$/;
+/** What a form, a translation or a constant calls a password. */
+const label = /pass|pwd|^Pass|^[A-Z][a-z]+(-[A-Za-z]+)*$|^[A-Z_]+$|[^ -~]/;
+/** Most keys are those of a map. */
+const secretKind =
+  /(api|access|secret|private|account|auth|app|client|master|signing|encryption|license|shared)[_.-]?$/i;
 
 /** Credentials that are known only by where they stand. `file` is empty for prose. */
 export function findPasswords(text: string, file: string): Secret[] {
@@ -48,38 +55,41 @@ export function findPasswords(text: string, file: string): Secret[] {
       if (isLiteral(value) && accepts(value, match)) secrets.push([valueSpan(match)]);
     }
   };
-  const takesBareValues = settingsFile.test(file);
+  const isValues = file !== '' && holdsValues(text, file);
+  const takesBareValues = isValues || settingsFile.test(file);
   for (const pattern of assignments) {
     collect(pattern, (value, match) => isCredential(value, match, takesBareValues));
   }
   collect(urlPassword, (value) => !/^(pass(word|wd)?|pwd|secret|token|x-oauth-basic)$/i.test(value));
   collect(urlToken, looksRandom);
-  if (valuesFile.test(file)) collect(anyValue, looksRandom);
+  if (isValues) collect(anyValue, looksRandom);
   return secrets;
+}
+
+/** Where a random value is a secret under any name: that includes a `.env` whose original is gone. */
+function holdsValues(text: string, file: string): boolean {
+  const isEnv = text.split('\n', 100).every((line) => lineOfEnv.test(line));
+  return isEnv || valuesFile.test(file) || /^kind: Secret\r?$/m.test(text);
 }
 
 function isLiteral(value: string): boolean {
   // Chance puts anything into a long random value, but for the characters that code needs.
   if (/^[\w+/-]+=*$/.test(value) && looksRandom(value)) return true;
-  return value.length <= 200 && ![code, placeholder, location].some((pattern) => pattern.test(value));
+  return value.length >= 3 && value.length <= 200 && ![code, placeholder, version, location].some((pattern) => pattern.test(value));
 }
 
+/** How much a value has to look like a credential depends on how surely its name says that it is one. */
 function isCredential(value: string, match: RegExpExecArray, takesBareValues: boolean): boolean {
   const { password, quote, argument } = match.groups ?? {};
   const before = match.input.slice(Math.max(0, match.index - 20), match.index);
-  const isPlainKey =
-    /^key/i.test(match[0]) &&
-    !/(api|access|secret|private|account|auth|app|client|master|signing|encryption|license|shared)[_.-]?$/i.test(
-      before,
-    );
-  if (isPlainKey) return looksRandom(value) && /[A-Z][_-]$/.test(before) && !/PUB(LIC)?_/.test(before);
+  if (/^key/i.test(match[0]) && !secretKind.test(before)) {
+    return looksRandom(value) && /[A-Z]_$/.test(before) && !/PUB(LIC)?_/.test(before);
+  }
   if (!quote && !takesBareValues) return looksRandom(value) && !/[.([]/.test(value);
   if (looksRandom(value)) return true;
-  const hasDigits = /\d/.test(value) && /[a-z]/i.test(value);
-  if (!password) return hasDigits && value.length >= 8 && !argument;
-  if (argument) return hasDigits;
-  return (
-    /\d/.test(value) ||
-    (value.length >= 6 && !/pass|pwd|^[A-Z][a-z]+$|^[A-Z_]+$|[^ -~]/.test(value) && !/^password/i.test(value))
-  );
+  if (value.length < 4) return false;
+  const isMixed = /\d/.test(value) && /[a-z]/i.test(value);
+  if (!password) return isMixed && value.length >= 8 && !argument;
+  if (argument) return isMixed;
+  return /\d/.test(value) || (value.length >= 6 && !label.test(value));
 }

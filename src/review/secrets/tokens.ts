@@ -17,16 +17,12 @@ const otherTokens = [
   /AGE-SECRET-KEY-1[A-Z\d]{58}/,
   /eyJ[\w-]{10,1000}\.eyJ[\w-]{10,4000}\.[\w-]{20,1000}/, // A signed JWT
 ];
-const otherToken = new RegExp(
-  [
-    String.raw`(?<=^|[^\w-]|\\[nrt])(?:${otherTokens.map(({ source }) => source).join('|')})`,
-    String.raw`(?<=\b(?:Bearer|Basic|[Tt]oken) )[\w+/.~-]{16,2000}={0,2}`,
-    String.raw`(?<=discord(?:app)?\.com/api/webhooks/\d{17,20}/)[\w-]{60,100}`,
-  ]
-    .join('|')
-    .replace(/.*/s, '(?<value>$&)'),
-  'dg',
-);
+const anyToken = otherTokens.map(({ source }) => source).join('|');
+const patterns = [
+  String.raw`(?:^|[^\w-]|\\[nrt])(?<value>${anyToken})`,
+  String.raw`\b(?:Bearer|Basic|[Tt]oken) (?<value>[\w+/.~-]+={0,2})`,
+  String.raw`discord(?:app)?\.com/api/webhooks/\d{17,20}/(?<value>[\w-]{60,100})`,
+].map((source) => new RegExp(source, 'dg'));
 
 // No rule is given more than this at once, so none can take more than linear time.
 const windowLength = 16 * 1024;
@@ -34,7 +30,9 @@ const longestToken = 2048;
 
 /** Tokens that are known by their form. */
 export function findTokens(text: string): Secret[] {
-  const spans = [...text.matchAll(otherToken)].filter(([token]) => looksRandom(token)).map(valueSpan);
+  const spans = patterns
+    .flatMap((pattern) => [...text.matchAll(pattern)].map(valueSpan))
+    .filter((span) => looksRandom(text.slice(...span)));
   for (let offset = 0; offset < text.length; offset += windowLength) {
     for (const [start, end] of lint(text.slice(offset, offset + windowLength + longestToken))) {
       spans.push([offset + start, offset + end]);

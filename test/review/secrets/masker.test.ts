@@ -30,6 +30,8 @@ describe('the value alone is masked', () => {
     ['a.config', '"Server=db;Password=§;Pooling=true"', 'hunter2'],
     ['Dockerfile', 'ENV DB_PASS=§', 'hunter2'],
     ['.npmrc', 'save-exact=true\n//host/:_authToken=§\n', random(30)],
+    ['notes.md', 'PORT=80\nMAILER=§\n', random(32)],
+    ['a.yaml', 'kind: Secret\ndata:\n  mailer: §\n', random(32)],
     ['prod.tfvars', 'region = "eu-west-1"\ndatadog = "§"\n', random(32)],
   ])('%s: %s', (name, template, value) => {
     expect(mask(template.replace('§', value), name)).toBe(template.replace('§', '[secret 1]'));
@@ -74,6 +76,8 @@ describe('code cannot hide under a mask', () => {
     ['a.js', 'log("password=";admin=1;"")'],
     ['a.js', 'url = "postgres://app:"+evil(1)+"@db/app"'],
     ['a.js', 'password = request.body.password2;'],
+    ['de.json', '{"password": "Mail-Kennwort"}'],
+    ['Cargo.toml', 'rpassword = "7.5.4"'],
     ['a.py', 'token = sha256sum'],
     ['a.rb', 'password = "#{evil 1}"'],
     ['a.yml', 'permissions:\n  id-token: write\nsecrets: inherit\npassword: ${{secrets.DB1}}'],
@@ -106,6 +110,11 @@ describe('code cannot hide under a mask', () => {
       { seed: 1, numRuns: 300 },
     );
   });
+});
+
+test('a value of many megabytes is data, and overflows no stack', () => {
+  const text = `token="${'aB3'.repeat(4_000_000)}"`;
+  expect(mask(text) === text).toBe(true);
 });
 
 describe('numbers', () => {
