@@ -4,9 +4,10 @@ import { policyFile, type Rules } from './policy.js';
 
 export const markdownGlob = '**/*.md';
 
-// Markdown that an agent takes as orders is a program in all but name.
-const instructionFile = /(^|\/)(agents|claude|gemini|skill)(\.[^/]*)?\.md$/i;
-const instructionFolder = /(^|\/)(\.[^/]+|skills|commands|agents|prompts|plugins)\//i;
+// What an agent takes as orders is a program in all but name.
+const instructionFile = /^((agents|claude|gemini|skill)(\..*)?\.md|\.(cursor|windsurf|cline)rules)$/is;
+const instructionFolder = /^(skills|commands|agents|prompts|plugins)$/i;
+const proseFile = /\.(md[cx]?|markdown|txt|prompt)$/i;
 
 // A plan is reviewed as a file under `.git/`, where no tracked file can be.
 export const planFolder = '.git/plan/';
@@ -18,21 +19,29 @@ export function isExempt({ path, before, after }: Change, rules: Rules): boolean
 export function isExemptVersion(path: GitPath, version: Version, rules: Rules): boolean {
   const name = pathText(path);
   if (name === policyFile || name.startsWith(planFolder) || rules.named.includes(name)) return false;
-  const matching = rules.exempt.filter((glob) => matches(glob, name, version));
-  return matching.length > 0 && !matching.some((glob) => glob.startsWith('!'));
+  const matching = rules.exempt.filter((glob) => matches(glob, name));
+  if (matching.length === 0 || matching.some((glob) => glob.startsWith('!'))) return false;
+  const parts = protectedParts(name, version);
+  return matching.some((glob) => parts.every((part) => glob.split(/[/{,}]/).includes(part) || glob === name));
 }
 
 const matchers = new Map<string, (name: string) => boolean>();
 
 /** A glob that starts with `!` matches what it takes back. */
-function matches(glob: string, name: string, version: Version): boolean {
-  if (glob === markdownGlob) return isProse(name, version);
+function matches(glob: string, name: string): boolean {
+  // Most projects have no other, and their hooks need not compile it.
+  if (glob === markdownGlob) return name.endsWith('.md');
   const matcher = matchers.get(glob) ?? picomatch(glob.replace(/^!/, ''), { dot: true, flags: 's' });
   matchers.set(glob, matcher);
   return matcher(name);
 }
 
-function isProse(name: string, version: Version): boolean {
-  const isPlainFile = version === absent || modeOf(version) === modes.file;
-  return isPlainFile && name.endsWith('.md') && !instructionFile.test(name) && !instructionFolder.test(name);
+/** The parts of a path that make a file more than prose. No wildcard stands for one: a glob has to write it out. */
+function protectedParts(name: string, version: Version): string[] {
+  const folders = name.split('/');
+  const file = folders.pop() as string;
+  const isPlain = (version === absent || modeOf(version) === modes.file) && !instructionFile.test(file);
+  const holdsOrders = (folder: string): boolean =>
+    folder.startsWith('.') || (instructionFolder.test(folder) && proseFile.test(file));
+  return [...folders.filter(holdsOrders), ...(isPlain ? [] : [file])];
 }

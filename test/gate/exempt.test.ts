@@ -42,7 +42,7 @@ test.each([
 });
 
 test.each([
-  ['docs/.hidden/x.js', true],
+  ['docs/.hidden.js', true],
   ['docs/two\nlines', true],
   ['docs/site/build.js', false],
   ['other.js', false],
@@ -54,4 +54,27 @@ test.each([
 
 test.each(['.review-gate.json', 'REVIEW.md', '.git/plan/plan.md'])('no glob exempts %s', (path) => {
   expect(exempts(path, { exempt: ['**'], named: ['REVIEW.md'] })).toBe(false);
+});
+
+const wildcards = ['**/*.{md,txt}', 'docs/**', '**', '**/*', '**/*.m[d]', '**/+(*.md|*.txt)', './docs/**'];
+
+test.each(wildcards)('%s exempts prose, and nothing that gives orders or runs', (glob) => {
+  const exempt = [glob];
+  const names = ['docs/x.md', 'docs/CLAUDE.md', 'docs/.claude/x.md', 'docs/prompts/x.txt', 'docs/.cursorrules'];
+  expect(names.filter((name) => exempts(name, { exempt }))).toEqual(['docs/x.md']);
+  for (const version of ['100755:a', '120000:a']) {
+    expect(isExempt(change('absent', version, 'docs/x.md'), { ...rules, exempt })).toBe(false);
+  }
+});
+
+test.each([
+  ['*', 'CLAUDE.md', false],
+  ['CLAUDE.md', 'CLAUDE.md', true],
+  ['**/{AGENTS.md,CLAUDE.md}', 'x/CLAUDE.md', true],
+  ['.changeset/*.md', '.changeset/x.md', true],
+  ['.changeset/*.md', '.changeset/CLAUDE.md', false],
+  ['.claude/**', '.claude/commands/x.md', false],
+  ['**/*.snap', 'test/commands/x.snap', true],
+])('a glob that writes out what protects a file exempts it: %s, %s: %s', (glob, path, exempt) => {
+  expect(exempts(path, { exempt: [glob] })).toBe(exempt);
 });
