@@ -3,7 +3,7 @@ import { hasBlob, oidOf, type Version } from '../gate/change.js';
 import type { GitObject } from '../git/cat-file.js';
 import type { Git } from '../git/git.js';
 import { looseBytes, looseFile } from '../git/loose-object.js';
-import { writeAtomic } from './files.js';
+import { ifPossible, writeAtomic } from './files.js';
 import type { StateLayout } from './layout.js';
 
 const largestKept = 8 * 1024 * 1024;
@@ -15,14 +15,18 @@ const largestKept = 8 * 1024 * 1024;
 export async function keepBlobs(git: Git, layout: StateLayout, versions: Version[]): Promise<void> {
   for (const oid of new Set(versions.filter(hasBlob).map(oidOf))) {
     const file = looseFile(layout.objects, oid);
-    if (fs.existsSync(file)) {
-      // Pruning spares what is fresh, and the record that needs this one is still to be written.
-      fs.utimesSync(file, new Date(), new Date());
-      continue;
-    }
+    if (ifPossible(() => refresh(file))) continue;
     const size = (await git.info(oid))?.size;
-    if (size !== undefined && size <= largestKept) writeAtomic(file, looseBytes(await git.read(oid)));
+    if (size === undefined || size > largestKept) continue;
+    // The original may be for its owner alone, even where the repository is shared.
+    writeAtomic(file, looseBytes(await git.read(oid)), { isPrivate: true });
   }
+}
+
+/** Pruning spares what is fresh, and the record that needs this one is still to be written. */
+function refresh(file: string): true {
+  fs.utimesSync(file, new Date(), new Date());
+  return true;
 }
 
 /** Keeps a commit that no ref holds, so that a refusal can name it. Its tree is in the user's store. */

@@ -1,23 +1,56 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { errorCode, type GateError, unavailableError } from '../platform/errors.js';
+import { uniqueName } from '../platform/words.js';
 import { draftSuffix, writeAtomic as replaceFile } from '../platform/write-atomic.js';
 
 /** The version of every JSON file in the state folder. */
 const stateFormat = 1;
 
-/** Makes the folder too, and words a failure as one of the state. */
+/**
+ * Makes the folder too, and words a failure as one of the state. State quotes the user's code, so it is
+ * theirs alone, and that of whoever shares the repository unless it `isPrivate`.
+ */
 export function writeAtomic(
   file: string,
   content: string | Buffer,
-  options?: { durable?: boolean; mode?: number },
+  { durable = false, mode = 0o600, isPrivate = false } = {},
 ): void {
-  writing(file, () => replaceFile(file, content, options));
+  const draft = `${file}.${uniqueName()}${draftSuffix}`;
+  const beforeRename = isPrivate ? undefined : () => share(draft);
+  writing(file, () => replaceFile(file, content, { draft, durable, mode, beforeRename }));
 }
 
 /** Makes an empty file, whose name is all that it has to say. */
 export function mark(file: string): void {
-  writing(file, () => fs.writeFileSync(file, ''));
+  writing(file, () => {
+    fs.writeFileSync(file, '');
+    share(file);
+  });
+}
+
+/** Makes a folder and those above it, open to whoever shares the repository. */
+export function makeFolder(folder: string): void {
+  const first = fs.mkdirSync(folder, { recursive: true });
+  const shareDownTo = (made: string): void => {
+    if (made.length > (first as string).length) shareDownTo(path.dirname(made));
+    share(made);
+  };
+  if (first) shareDownTo(folder);
+}
+
+/**
+ * Gives the owner's rights to those who may write to the folder above. That is how `core.sharedRepository`
+ * shows in the git directory, and reading it there costs a hook no process.
+ */
+function share(file: string): void {
+  const above = fs.statSync(path.dirname(file)).mode;
+  const isSticky = above & 0o1000;
+  const sharers = isSticky ? 0 : (above & 0o020 ? 0o070 : 0) | (above & 0o002 ? 0o007 : 0);
+  if (sharers === 0) return;
+  const { mode } = fs.statSync(file);
+  const wider = mode | ((((mode >> 6) & 0o7) * 0o011) & sharers);
+  if (wider !== mode) fs.chmodSync(file, wider);
 }
 
 export function probeWritable(folder: string): void {
@@ -77,7 +110,7 @@ export function ifPossible<Result>(work: () => Result): Result | undefined {
 
 function writing(file: string, write: () => void): void {
   try {
-    fs.mkdirSync(path.dirname(file), { recursive: true });
+    makeFolder(path.dirname(file));
     write();
   } catch (error) {
     throw stateError('written', path.dirname(file), error);
