@@ -1,3 +1,4 @@
+import { sortUntracked } from './untracked.js';
 import path from 'node:path';
 import {
   absent,
@@ -7,7 +8,7 @@ import {
   pathText,
   type Version,
 } from '../gate/change.js';
-import type { Unread } from '../gate/withheld.js';
+import type { UnreadPath } from '../gate/withheld.js';
 import { treeOf } from '../git/commits.js';
 import type { Git } from '../git/git.js';
 import { readHead } from '../git/head.js';
@@ -37,8 +38,8 @@ export interface Snapshot {
   /** What `git add -A && git commit` would hold. */
   worktree: Content;
   untracked: ReadonlySet<GitPath>;
-  /** Untracked files and folders that were left out of all this. A folder ends in a slash. */
-  unread: { path: GitPath; reason: Unread }[];
+  /** Untracked files and folders that were left out of all this. */
+  unread: UnreadPath[];
   /** The files that differ from the index, each with the index's version. Git has no blob of them. */
   unstaged: ReadonlyMap<GitPath, Version>;
 }
@@ -50,16 +51,29 @@ export function takeSnapshot(git: Git): Promise<Snapshot> {
   return look(git, '--untracked-files=all');
 }
 
+/**
+ * Like `takeSnapshot`, but reads only the untracked files that may be part of the work: none of them
+ * for what is staged. `named` are the paths that the user has asked for.
+ */
+export function snapshotOfWork(git: Git, scope: 'staged' | 'worktree', named: GitPath[] = []): Promise<Snapshot> {
+  if (scope === 'staged') return look(git, '--untracked-files=no');
+  return look(git, '--untracked-files=all', (files) => sortUntracked(git, files, named));
+}
+
 /** What `git commit -a` would hold. It spares the search for untracked files, which is half of a snapshot. */
 export async function trackedContent(git: Git): Promise<{ head?: string; content: Content }> {
   const { head, tracked } = await look(git, '--untracked-files=no');
   return { head, content: tracked };
 }
 
-async function look(git: Git, untrackedOption: string): Promise<Snapshot> {
+async function look(git: Git, untrackedOption: string, sort = async (read: GitPath[]) => ({ read, unread: [] as UnreadPath[] })): Promise<Snapshot> {
   if (!git.repo.hasWorktree) throw usageError('This command needs a worktree.', 'Run it inside a checkout.');
   const [status] = await Promise.all([
-    step('reading the index and the worktree', () => readStatus(git, untrackedOption)),
+    step('reading the index and the worktree', async () => {
+      const all = await readStatus(git, untrackedOption);
+      const { read, unread } = await sort(all.untracked);
+      return { ...all, untracked: read, unread };
+    }),
     useTheWait(git),
   ]);
   const [{ base, listed }, { unstaged, onDisk }] = await Promise.all([
@@ -94,7 +108,7 @@ async function look(git: Git, untrackedOption: string): Promise<Snapshot> {
     tracked,
     worktree,
     untracked: new Set(status.untracked),
-    unread: [],
+    unread: status.unread,
     unstaged,
   };
 }
