@@ -41,7 +41,7 @@ function compile(file: string): Script {
   cacheSavers.push((occasion) => {
     if (occasions.includes(occasion)) return;
     const list = Buffer.from(`${[...occasions, occasion].join(' ')}\n`);
-    writeAtomic(`${file}.cache`, Buffer.concat([source, list, script.createCachedData()]));
+    writeAtomic(`${file}.cache`, Buffer.concat([source, list, script.createCachedData()]), { mode: 0o666 });
   });
   return script;
 }

@@ -1,4 +1,3 @@
-import { sortUntracked } from './untracked.js';
 import path from 'node:path';
 import {
   absent,
@@ -21,6 +20,7 @@ import { fingerprintOf, type TakenFingerprint } from './fingerprint.js';
 import { hashFilesOnce } from './large-files.js';
 import { parseStatus, type Status, statusCommand, type TrackedFile } from './status.js';
 import { throwawaySettings } from './throwaway-index.js';
+import { sortUntracked } from './untracked.js';
 
 /** A tree, and how it differs from HEAD's. */
 export interface Content {
@@ -55,7 +55,11 @@ export function takeSnapshot(git: Git): Promise<Snapshot> {
  * Like `takeSnapshot`, but reads only the untracked files that may be part of the work: none of them
  * for what is staged. `named` are the paths that the user has asked for.
  */
-export function snapshotOfWork(git: Git, scope: 'staged' | 'worktree', named: GitPath[] = []): Promise<Snapshot> {
+export function snapshotOfWork(
+  git: Git,
+  scope: 'staged' | 'worktree',
+  named: GitPath[] = [],
+): Promise<Snapshot> {
   if (scope === 'staged') return look(git, '--untracked-files=no');
   return look(git, '--untracked-files=all', (files) => sortUntracked(git, files, named));
 }
@@ -66,7 +70,11 @@ export async function trackedContent(git: Git): Promise<{ head?: string; content
   return { head, content: tracked };
 }
 
-async function look(git: Git, untrackedOption: string, sort = async (read: GitPath[]) => ({ read, unread: [] as UnreadPath[] })): Promise<Snapshot> {
+async function look(
+  git: Git,
+  untrackedOption: string,
+  sort = async (read: GitPath[]) => ({ read, unread: [] as UnreadPath[] }),
+): Promise<Snapshot> {
   if (!git.repo.hasWorktree) throw usageError('This command needs a worktree.', 'Run it inside a checkout.');
   const [status] = await Promise.all([
     step('reading the index and the worktree', async () => {

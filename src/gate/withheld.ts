@@ -67,7 +67,10 @@ export function setAsideUnread(untracked: Untracked): { read: GitPath[]; unread:
       else unread.push({ path: file, reason: 'too-large' });
     }
   }
-  return { read, unread: unread.filter(({ path }) => named.length === 0 || named.some((name) => isWithin(path, name))) };
+  return {
+    read,
+    unread: unread.filter(({ path }) => named.length === 0 || named.some((name) => isWithin(path, name))),
+  };
 }
 
 /** The files under their untracked folders. One in a tracked folder stands alone. */

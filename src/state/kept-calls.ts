@@ -2,7 +2,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { digest } from '../platform/digest.js';
 import { errorCode } from '../platform/errors.js';
-import { ifPossible, listIfPresent, readIfPresent, readStored, toStored, writeAtomic } from './files.js';
+import {
+  ifPossible,
+  listIfPresent,
+  makeFolder,
+  readIfPresent,
+  readStored,
+  toStored,
+  writeAtomic,
+} from './files.js';
 
 // A prompt holds the user's code, which other users of this machine may not be meant to read.
 const ownerOnly = 0o600;
@@ -25,7 +33,7 @@ export class KeptCall<Result extends object> {
 
   /** False if another process has started it already. */
   start(job: string): boolean {
-    fs.mkdirSync(this.folder, { recursive: true });
+    makeFolder(this.folder);
     try {
       fs.writeFileSync(this.jobFile, job, { flag: 'wx', mode: ownerOnly });
       return true;
@@ -54,7 +62,7 @@ export class KeptCall<Result extends object> {
   }
 
   finish(result: Result): void {
-    writeAtomic(this.resultFile, toStored({ result }), { mode: ownerOnly });
+    writeAtomic(this.resultFile, toStored({ result }));
     this.stop();
   }
 

@@ -60,7 +60,13 @@ const wildcards = ['**/*.{md,txt}', 'docs/**', '**', '**/*', '**/*.m[d]', '**/+(
 
 test.each(wildcards)('%s exempts prose, and nothing that gives orders or runs', (glob) => {
   const exempt = [glob];
-  const names = ['docs/x.md', 'docs/CLAUDE.md', 'docs/.claude/x.md', 'docs/prompts/x.txt', 'docs/.cursorrules'];
+  const names = [
+    'docs/x.md',
+    'docs/CLAUDE.md',
+    'docs/.claude/x.md',
+    'docs/prompts/x.txt',
+    'docs/.cursorrules',
+  ];
   expect(names.filter((name) => exempts(name, { exempt }))).toEqual(['docs/x.md']);
   for (const version of ['100755:a', '120000:a']) {
     expect(isExempt(change('absent', version, 'docs/x.md'), { ...rules, exempt })).toBe(false);

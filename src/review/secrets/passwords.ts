@@ -75,7 +75,11 @@ function holdsValues(text: string, file: string): boolean {
 function isLiteral(value: string): boolean {
   // Chance puts anything into a long random value, but for the characters that code needs.
   if (/^[\w+/-]+=*$/.test(value) && looksRandom(value)) return true;
-  return value.length >= 3 && value.length <= 200 && ![code, placeholder, version, location].some((pattern) => pattern.test(value));
+  return (
+    value.length >= 3 &&
+    value.length <= 200 &&
+    ![code, placeholder, version, location].some((pattern) => pattern.test(value))
+  );
 }
 
 /** How much a value has to look like a credential depends on how surely its name says that it is one. */
