@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { defaultConfig, parseConfig, requireConfig } from '../config/parse.js';
-import { commandOf, reviewersOf } from '../config/reviewers.js';
+import { commandOf, reviewersOf, wordsIn } from '../config/reviewers.js';
 import type { Config } from '../config/schema.js';
 import { absent, oidOf, toGitPath, type Version } from '../gate/change.js';
 import type { Rules } from '../gate/policy.js';
@@ -61,7 +61,8 @@ export class Policies {
         passes,
         match,
         exempt,
-        named: namedFiles(config),
+        named: [...namedFiles(config), ...reviewerFiles(config)],
+        reviewerFiles: reviewerFiles(config).map(toGitPath),
         signers: receipts && toGitPath(path.posix.normalize(receipts.signers)),
         storedPolicy: this.stored?.version,
       },
@@ -69,11 +70,15 @@ export class Policies {
   }
 }
 
-/** Any word of a command may be a script in the repository. */
-function namedFiles({ instructions, receipts, reviewer, format = [] }: Config): string[] {
-  const command = reviewersOf({ reviewer }).flatMap(commandOf);
-  const words = [...command, ...format].flatMap((word) => [word, ...word.split(/[\s="'<>|;&]+/)]);
-  return [...instructions, ...(receipts ? [receipts.signers] : []), ...words].map((name) =>
-    path.posix.normalize(name),
-  );
+function namedFiles({ instructions, receipts, format = [] }: Config): string[] {
+  return [...instructions, ...(receipts ? [receipts.signers] : []), ...wordsIn(format)].map(normalize);
+}
+
+function reviewerFiles(config: Config): string[] {
+  return wordsIn(reviewersOf(config).flatMap(commandOf)).map(normalize);
+}
+
+/** As git spells it. A command on Windows may have backslashes. */
+function normalize(name: string): string {
+  return path.posix.normalize(name.replaceAll('\\', '/'));
 }

@@ -110,7 +110,7 @@ export function triageLedger(
     const { signal } = request;
     const masker = await maskerOf(session.git);
     const ask: Ask = (text, schema) =>
-      withLineup(session, config, async (lineup) => {
+      withLineup(session, { config }, async (lineup) => {
         const masked = masker.prose(text);
         const prompt = hasMasks(masked) ? `${aboutMasks}\n\n${masked}` : masked;
         const { result: reply } = await askInTurn(lineup, { env: session.env, signal }, (reviewer) => {

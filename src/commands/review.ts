@@ -2,13 +2,13 @@ import { type Assessment, assess } from '../check/assess.js';
 import { configOnDisk } from '../check/disk-config.js';
 import { isOutOfRounds } from '../check/rounds.js';
 import { type Session, withSession } from '../check/session.js';
-import { currentBase } from '../check/work.js';
 import { type FileStatus, needsReviewer } from '../gate/file-status.js';
 import { supportedGitVersion } from '../git/version.js';
 import { describeNext } from '../messages/lists.js';
 import { commandFor } from '../messages/next-step.js';
 import type { StatusReport } from '../messages/status-report.js';
 import { GateError, toGateError, usageError } from '../platform/errors.js';
+import { programSource } from '../review/approved/source.js';
 import { gatherBackground } from '../review/background.js';
 import { type Consultation, consult } from '../review/consult.js';
 import type { FileDiff } from '../review/file-diff.js';
@@ -29,9 +29,11 @@ export async function review(request: ReviewRequest = {}): Promise<StatusReport>
       throw usageError('A reviewer cannot ask for a review: it would be asked again.');
     }
     const saved = configOnDisk(session.repo);
-    // The programs to run come from HEAD's policy. A commit under review may be a stranger's.
-    const [{ policy }] = await Promise.all([currentBase(session), supportedGitVersion(session.git.place)]);
-    const assessment = await assessFormatted(session, request, policy.config.format);
+    const [source] = await Promise.all([
+      programSource(session, request),
+      supportedGitVersion(session.git.place),
+    ]);
+    const assessment = await assessFormatted(session, request, source.config.format);
     if (isOutOfRounds(session.records, assessment.items, assessment.base.policy.config)) return;
 
     const fileDiffs = await chooseFileDiffs(session, assessment, request.dispute?.id);
@@ -43,10 +45,10 @@ export async function review(request: ReviewRequest = {}): Promise<StatusReport>
     );
     const background = await gatherBackground(session, assessment, (warning) => warnings.push(warning));
     try {
-      const tools = hasTools([policy.config, saved]) ? await prepareTools(session, assessment) : undefined;
+      const tools = hasTools([source.config, saved]) ? await prepareTools(session, assessment) : undefined;
       const ask = (lineup: Consultation['lineup']): Promise<string[]> =>
         consult(session, assessment, { ...request, lineup, fileDiffs, unshownFiles, background, tools });
-      warnings.push(...(await withLineup(session, policy.config, ask)));
+      warnings.push(...(await withLineup(session, { ...source, assessment }, ask)));
     } catch (error) {
       const { kind, message, remedy = 'Try again.' } = toGateError(error);
       const offer = describeNext(

@@ -14,6 +14,11 @@ export function commandOf(setting: ReviewerSetting): string[] {
   return typeof setting === 'object' && 'command' in setting ? setting.command : [];
 }
 
+/** Any of these may name a file, also within the one word that `sh -c` is given. */
+export function wordsIn(command: string[]): string[] {
+  return command.flatMap((word) => [word, ...word.split(/[\s="'<>|;&()`]+/)]).filter(Boolean);
+}
+
 /**
  * What records and receipts call a reviewer: `codex`, `claude:opus` or `sh#1a2b3c4d`. Receipts are
  * published, so words that may hold a key, an account or a home folder go in as a digest.

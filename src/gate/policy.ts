@@ -12,6 +12,8 @@ export interface Rules {
   exempt: string[];
   /** The files that the config names, which steer the gate and are never exempt. */
   named: string[];
+  /** The files that a reviewer's command names. */
+  reviewerFiles?: GitPath[];
   /** The file that says whose receipts count. */
   signers?: GitPath;
   /** The copy of the config that `init` stored. Committing that needs no approval. */
@@ -20,7 +22,7 @@ export interface Rules {
 
 /** No model's review covers a file that decides what counts as reviewed. */
 export function needsPerson(path: GitPath, rules: Rules): boolean {
-  return path === policyPath || path === rules.signers;
+  return path === policyPath || path === rules.signers || rules.reviewerFiles?.includes(path) === true;
 }
 
 /** Whether a commit may go in as debt, to be reviewed before the push. */

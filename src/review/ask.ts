@@ -1,5 +1,6 @@
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type ReviewerSetting, reviewerId } from '../config/reviewers.js';
+import { commandOf, type ReviewerSetting, reviewerId } from '../config/reviewers.js';
 import type { Severity } from '../gate/finding.js';
 import type { Cost } from '../gate/record.js';
 import { unavailableError } from '../platform/errors.js';
@@ -11,9 +12,15 @@ import { type Lineup, type Reviewer, toReviewer } from './reviewers/index.js';
 import type { Request } from './reviewers/reviewer.js';
 import { serverCommand, takeToolUse } from './tools/folder.js';
 
+export interface PlacedLineup extends Lineup {
+  /** Where commands run: the worktree, or a checkout of what has been approved. */
+  cwd: string;
+  worktree: string;
+}
+
 /** One prompt, and whom to put it to. It is plain data, since another process does the asking. */
-export interface Job extends Lineup {
-  request: Omit<Request, 'signal' | 'tools'>;
+export interface Job extends PlacedLineup {
+  request: Omit<Request, 'cwd' | 'signal' | 'tools'>;
   /** What the reviewer's tools serve, if it has them. */
   toolsFolder?: string;
   blockOn: Severity;
@@ -59,7 +66,7 @@ export async function askForAnswer(job: Job, circumstances: Circumstances): Prom
         tools: use,
       });
     };
-    return reviewer.ask({ ...job.request, prompt, tools, signal: circumstances.signal }).then(
+    return reviewer.ask({ ...job.request, prompt, cwd: job.cwd, tools, signal: circumstances.signal }).then(
       ({ text, aside = '', tokens }) => {
         spend(tokens);
         try {
@@ -81,20 +88,24 @@ export async function askForAnswer(job: Job, circumstances: Circumstances): Prom
 
 /** Tries each reviewer of a line-up until one gives a result. If none does, it says why of each. */
 export async function askInTurn<Result>(
-  { settings, isConfigured }: Lineup,
+  lineup: PlacedLineup,
   circumstances: Circumstances,
   ask: (reviewer: Reviewer, isRetry: boolean) => Promise<Result>,
 ): Promise<Pick<Answered, 'reviewer' | 'passedOver'> & { result: Result }> {
   const passedOver: Answered['passedOver'] = [];
   let last: Failure | undefined;
-  for (const setting of settings) {
+  for (const setting of lineup.settings) {
     const reviewer = reviewerId(setting);
     try {
-      return { reviewer, passedOver, result: await persist(setting, circumstances, ask) };
+      return {
+        reviewer,
+        passedOver,
+        result: await persist(placed(setting, lineup, circumstances.env), circumstances, ask),
+      };
     } catch (error) {
       last = toFailure(error);
       passedOver.push({ reviewer, reason: last.message });
-      if (circumstances.signal?.aborted || !(isConfigured || last.why === 'login')) break;
+      if (circumstances.signal?.aborted || !(lineup.isConfigured || last.why === 'login')) break;
     }
   }
   throw last
@@ -109,17 +120,32 @@ export function noReviewer(): Error {
   );
 }
 
+/** A full path into the worktree, in the command or on PATH, leads to the folder that it runs in. */
+function placed(setting: ReviewerSetting, { cwd, worktree }: PlacedLineup, env: NodeJS.ProcessEnv): Reviewer {
+  const move = (text: string): string => text.split(worktree + path.sep).join(cwd + path.sep);
+  const command = commandOf(setting).map(move);
+  if (typeof setting === 'string' || command.length === 0) return toReviewer(setting, env);
+  const variables = Object.entries(env).map(([name, value]) => [
+    name,
+    /^path$/i.test(name) ? move(value ?? '') : value,
+  ]);
+  return toReviewer(
+    { command, timeout: setting.timeout },
+    { ...Object.fromEntries(variables), REVIEW_GATE_WORKTREE: worktree },
+  );
+}
+
 /** Asks one reviewer: once more for an answer that cannot be read, and after a wait while it is overloaded. */
 async function persist<Result>(
-  setting: ReviewerSetting,
-  { env, signal, backOff = [3, 10, 30, 60] }: Circumstances,
+  reviewer: Reviewer,
+  { signal, backOff = [3, 10, 30, 60] }: Circumstances,
   ask: (reviewer: Reviewer, isRetry: boolean) => Promise<Result>,
 ): Promise<Result> {
   const waits = [...backOff];
   let isRetry = false;
   for (;;) {
     try {
-      return await ask(toReviewer(setting, env), isRetry);
+      return await ask(reviewer, isRetry);
     } catch (error) {
       const { why } = toFailure(error);
       const wait = why === 'overload' ? waits.shift() : undefined;

@@ -11,7 +11,7 @@ import { GateError, toGateError } from '../platform/errors.js';
 import { count } from '../platform/words.js';
 import { KeptBatches, KeptCall } from '../state/kept-calls.js';
 import { answerSchema } from './answer-schema.js';
-import type { Answered, Job } from './ask.js';
+import type { Answered, Job, PlacedLineup } from './ask.js';
 import { type Batch, toBatches } from './batches.js';
 import { awaitCall, type Call, isBegun } from './call/await.js';
 import { totalCost } from './cost.js';
@@ -20,7 +20,7 @@ import { runPaced } from './pace.js';
 import { type Brief, writePrompt } from './prompt.js';
 import { filesOf, raiseFindings } from './raise.js';
 import { hasChangedSince, openFindingsByFile, type ReviewResult, recordReview } from './record.js';
-import { type Lineup, toReviewer } from './reviewers/index.js';
+import { toReviewer } from './reviewers/index.js';
 import { type Masker, maskBrief, maskerOf } from './secrets/index.js';
 import type { Tools } from './tools/index.js';
 
@@ -37,8 +37,7 @@ export interface Progress {
 }
 
 export interface Consultation {
-  /** Who is asked, and in which folder a command runs. */
-  lineup: Lineup & { cwd: string };
+  lineup: PlacedLineup;
   fileDiffs: FileDiff[];
   unshownFiles: FileStatus[];
   /** What every call is told, given the files that it shows. */
@@ -151,12 +150,11 @@ function partsOf(sitting: Sitting, { fileDiffs, parts }: Batch): Part[] {
 
 /** A reviewer that has failed one call is not waited for again in the next. */
 function jobFor({ assessment, lineup }: Sitting, { prompt }: Part, passedOver: Set<string>): Job {
-  const { cwd, isConfigured } = lineup;
   const settings = lineup.settings.filter((setting) => !passedOver.has(reviewerId(setting)));
   return {
+    ...lineup,
     settings: settings.length > 0 ? settings : lineup.settings,
-    isConfigured,
-    request: { prompt, schema: answerSchema, cwd },
+    request: { prompt, schema: answerSchema },
     blockOn: assessment.base.policy.rules.blockOn,
   };
 }

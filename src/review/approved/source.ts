@@ -1,0 +1,73 @@
+import { type Assessment, assess } from '../../check/assess.js';
+import type { Session } from '../../check/session.js';
+import { currentBase, currentParents, type Scope } from '../../check/work.js';
+import type { Config } from '../../config/schema.js';
+import { type Change, pathText } from '../../gate/change.js';
+import { hasSecretName } from '../../gate/secrets.js';
+import { mergeBase, treeOf } from '../../git/commits.js';
+import { editTree } from '../../git/trees.js';
+import { mayLoad } from './may-load.js';
+
+/** Where the programs to run come from. Nothing under review has a say in it. */
+export interface ProgramSource {
+  config: Config;
+  /** Their files, if what is checked out may be a stranger's. */
+  tree?: string;
+}
+
+/** HEAD's policy, short of its debt. Under `attest` it is BASE's, and so it is where HEAD has commits of the range. */
+export async function programSource(
+  session: Session,
+  { scope, trusted }: { scope?: Scope; trusted?: string[] },
+): Promise<ProgramSource> {
+  const { git, history, policies } = session;
+  if (policies.fixed && trusted) {
+    return { config: (await policies.of(policies.fixed)).config, tree: await treeOf(git, trusted[0]) };
+  }
+  const [head] = scope?.kind === 'range' ? await currentParents(session) : [];
+  if (head && scope?.kind === 'range') {
+    const [fork, shared] = await Promise.all(
+      [scope.base, scope.head].map((end) => mergeBase(git, [head, end])),
+    );
+    if (fork !== shared) {
+      const { policy, tree, debt } = await history.baseOf(fork ? [fork] : []);
+      return { config: policy.config, tree: await undo(session, tree, [...debt.values()]) };
+    }
+  }
+  return { config: (await currentBase(session)).policy.config };
+}
+
+/** If these commands may load a file that is not approved as it is on disk: such files, and the approved tree. */
+export async function unapprovedFiles(
+  session: Session,
+  commands: string[][],
+  known?: Assessment,
+): Promise<{ files: string[]; tree: string } | undefined> {
+  const isWhole = known?.scope.kind === 'worktree' && known.paths.length === 0;
+  const { base, items, setAside } = isWhole ? known : await assess(session);
+  const covered = items.filter(({ verdict }) => verdict.state === 'covered').map(({ change }) => change);
+  const others = [
+    ...items.filter(({ verdict }) => verdict.state !== 'covered'),
+    // An untracked `.env` is how a script gets its key.
+    ...setAside.filter(({ change }) => !hasSecretName(change.path)),
+  ].map(({ change }) => change);
+  const changed = others.map(({ path }) => pathText(path));
+  const files = [...new Set(commands.flatMap((command) => mayLoad(command, session.repo.top, changed)))];
+  if (files.length === 0) return undefined;
+  const { tree } = await editTree(
+    session.git,
+    base.tree,
+    covered.map(({ path, after }) => [path, after]),
+  );
+  return { files, tree: await undo(session, tree, others) };
+}
+
+async function undo({ git }: Session, tree: string, changes: Change[]): Promise<string> {
+  return (
+    await editTree(
+      git,
+      tree,
+      changes.map(({ path, before }) => [path, before]),
+    )
+  ).tree;
+}
