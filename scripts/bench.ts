@@ -6,6 +6,7 @@ import type { Result } from './bench/measure.js';
 import { withProject } from './bench/project.js';
 import { benchReceipts } from './bench/receipts.js';
 import { benchMemory, benchNodeStarts, benchSecondRound } from './bench/resources.js';
+import { benchTools } from './bench/tools.js';
 import { bundle } from './bundle.js';
 
 // usage: npm run bench -- [PART…] [--sizes 200,5000] [--changes 10] [--runs 15]
@@ -28,6 +29,14 @@ const parts: Record<string, () => Promise<void>> = {
           print(`${project.files.length} files, ${changed} changed`, results);
         }
       });
+    }
+  },
+  async tools() {
+    for (const size of numbers(argv.sizes, '80000')) {
+      print(
+        `The reviewer's tools, on ${size} files`,
+        await withProject(size, (project) => benchTools(project, runs)),
+      );
     }
   },
   history: async () => print('A long history', await benchHistory(runs)),

@@ -13,7 +13,10 @@ const permissive = {
   }),
   gemini: (sandbox: Sandbox) => ({
     general: { defaultApprovalMode: 'auto_edit' },
-    tools: { allowed: ['run_shell_command', 'write_file', 'read_file'] },
+    tools: {
+      core: ['read_file', 'run_shell_command', 'write_file'],
+      allowed: ['run_shell_command', 'write_file', 'read_file'],
+    },
     context: { includeDirectories: [sandbox.cwd] },
   }),
 };

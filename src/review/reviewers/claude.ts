@@ -26,7 +26,8 @@ const output = v.pipe(
   resultEvent,
 );
 
-const settings = { disableAllHooks: true, outputStyle: 'default' };
+// With the variables below, these stand in for safe mode.
+const settings = { disableAllHooks: true, agent: '', outputStyle: 'default' };
 
 export const claude: VendorCli = {
   name: 'claude',
