@@ -41,6 +41,7 @@ const loadedLater = [
   'src/receipts/publish/on-push.ts',
   'src/report/index.ts',
   'src/review/secrets/masker.ts',
+  'src/review/summaries/lockfile.ts',
   'src/setup/index.ts',
   // Each of these takes 7 ms to load, which most commands can do without.
   '@clack/prompts',

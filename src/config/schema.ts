@@ -83,6 +83,13 @@ export const configSchema = section({
   exempt: v.optional(described('Globs of files that need no review. A leading ! takes files back.', texts), [
     markdownGlob,
   ]),
+  generated: v.optional(
+    described(
+      'Globs of files that a reviewer is given by name and size. A leading ! takes files back.',
+      texts,
+    ),
+    [],
+  ),
   checkpoints: v.optional(
     described(
       'Which commits may go in unreviewed, as debt that stops the push.',

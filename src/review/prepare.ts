@@ -11,6 +11,7 @@ import { loadContent } from './load-content.js';
 import { findOrigins, type Origin } from './renames.js';
 import { type Rendered, render } from './render.js';
 import { type StartingPoint, startingPoints } from './starting-points.js';
+import { findGenerated } from './summaries/generated.js';
 
 /** Works out what to show for each of these items: the smallest diff that leaves nothing unseen. */
 export async function prepareFileDiffs(
@@ -29,11 +30,12 @@ export async function prepareFileDiffs(
     plans.push({ item, origin, points: await startingPoints(session, base, item, origin) });
   }
 
-  const diffs = await render(
-    git,
-    plans.flatMap(({ item, points }) => points.map(({ file }) => ({ from: file, to: afterOf(item.change) }))),
-    audience,
+  const pairs = plans.flatMap(({ item, points }) =>
+    points.map(({ file }) => ({ from: file, to: afterOf(item.change) })),
   );
+  const paths = pairs.flatMap(({ from, to }) => [from.path, to.path]);
+  const generated = audience === 'model' ? await findGenerated(git, base, paths) : undefined;
+  const diffs = await render(git, pairs, audience, generated);
   let next = 0;
   const fileDiffs = plans.map(({ item, origin, points }): FileDiff => {
     const options = points.map((point) => ({ ...point, ...(diffs[next++] as Rendered) }));

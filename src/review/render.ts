@@ -1,4 +1,5 @@
 import { sampleBlob } from '../check/content.js';
+import type { GitPath } from '../gate/change.js';
 import {
   absent,
   type FileVersion,
@@ -16,7 +17,10 @@ import { makeTree } from '../git/trees.js';
 import { displayPath } from '../messages/status-report.js';
 import { unavailableError } from '../platform/errors.js';
 import { printableName } from '../platform/printable.js';
-import { type Masker, maskerOf } from './secrets/index.js';
+import { maskerOf } from './secrets/index.js';
+import { withoutImages } from './summaries/images.js';
+import type { ShownFile } from './summaries/index.js';
+import { summarise } from './summaries/index.js';
 
 export interface Comparison {
   from: FileVersion;
@@ -45,28 +49,48 @@ const contextLines = 8;
 
 /**
  * Diffs each pair. The content decides what is text: no attribute or driver can hide a line.
- * Credentials are masked, except for a person at this machine.
+ * Credentials are masked, except for a person at this machine. With `generated`, which is for a reviewer,
+ * a summary takes the place of a diff that is longer, and a note that of an embedded image.
  */
 export async function render(
   git: Git,
   comparisons: Comparison[],
   audience: 'model' | 'person' = 'model',
+  generated?: Set<GitPath>,
 ): Promise<Rendered[]> {
   const masker = audience === 'model' && comparisons.length > 0 ? await maskerOf(git) : undefined;
   const pairs: Version[][] = [];
-  const described: Omit<Rendered, 'hunks'>[] = [];
+  const described: (Omit<Rendered, 'hunks'> & { summarised?: Omit<Rendered, 'isWithheld'> })[] = [];
   for (const comparison of comparisons) {
     const [from, to] = await Promise.all([readSide(git, comparison.from), readSide(git, comparison.to)]);
     const escaped = [from.encoding, to.encoding].includes('not UTF-8');
+    const shown = ({ file, content }: Side): ShownFile => {
+      const whole = content && textOf(file.path, content, { escaped });
+      const text = whole && generated ? withoutImages(file.path, whole) : whole;
+      return { file, size: content?.length, text: text && (masker?.file(file.path, text) ?? text) };
+    };
+    // No reviewer has seen the lines of a generated file, so one that leaves its place is all new.
+    const leaves = generated?.has(from.file.path) && !generated.has(to.file.path);
+    const [before, after] = [leaves ? { file: from.file } : shown(from), shown(to)];
     // Text that became a binary is gone, and has no lines to compare with.
-    pairs.push([from, to].map((side) => (to.summary ? absent : blobToDiff(git, side, escaped, masker))));
+    pairs.push(to.summary ? [absent, absent] : [blobToDiff(git, from, before), blobToDiff(git, to, after)]);
+    const notes = [...notesOn(from, to), leaves && 'was: a generated file, which is now shown whole'];
+    const summary = generated && (await summarise(before, after, generated));
     described.push({
-      heading: headingOf(comparison, notesOn(from, to)),
+      heading: headingOf(comparison, notes) + hunksHeading(comparison),
       isWithheld: from.isWithheld || to.isWithheld,
+      summarised: summary && {
+        heading: headingOf(comparison, [...notes, summary.mark]),
+        // Parsing undoes escapes, which may bring a credential to light.
+        hunks: masker?.prose(summary.lines) ?? summary.lines,
+      },
     });
   }
   const hunks = await diffBlobs(git, pairs);
-  return described.map((description, index) => ({ ...description, hunks: hunks[index] ?? '' }));
+  return described.map(({ summarised, ...description }, index) => {
+    const diff = { ...description, hunks: hunks[index] ?? '' };
+    return summarised && summarised.hunks.length < diff.hunks.length ? { ...diff, ...summarised } : diff;
+  });
 }
 
 async function readSide(git: Git, file: FileVersion): Promise<Side> {
@@ -91,10 +115,9 @@ async function readSide(git: Git, file: FileVersion): Promise<Side> {
 }
 
 /** The whole file as it is shown, in UTF-8. */
-function blobToDiff(git: Git, { file, content }: Side, escaped: boolean, masker?: Masker): Version {
-  const text = content && textOf(file.path, content, { escaped });
+function blobToDiff(git: Git, { file, content }: Side, { text }: ShownFile): Version {
   if (!content || text === undefined) return absent;
-  const shown = Buffer.from(masker?.file(file.path, text) ?? text);
+  const shown = Buffer.from(text);
   return `${modes.file}:${shown.equals(content) ? oidOf(file.version) : git.put('blob', shown)}`;
 }
 
@@ -170,8 +193,12 @@ function headingOf({ from, to }: Comparison, notes: (string | false | undefined)
     from.path !== to.path && `rename from ${oldName}\nrename to ${newName}`,
     from.version === to.version && `content unchanged, mode ${newMode}, id ${oidOf(to.version)}`,
     ...notes,
-    `--- ${oldMode ? `a/${oldName}` : '/dev/null'}`,
-    `+++ ${newMode ? `b/${newName}` : '/dev/null'}`,
   ];
   return `${lines.filter(Boolean).join('\n')}\n`;
+}
+
+function hunksHeading({ from, to }: Comparison): string {
+  const name = (prefix: string, { path, version }: FileVersion): string =>
+    version === absent ? '/dev/null' : prefix + printableName(displayPath(path));
+  return `--- ${name('a/', from)}\n+++ ${name('b/', to)}\n`;
 }

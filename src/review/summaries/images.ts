@@ -2,7 +2,6 @@ import { digest } from '../../platform/digest.js';
 
 const notebookImage = /(?<="image\/(?:png|jpeg|gif|webp)": ?")[A-Za-z0-9+/=\\]+(?=")/g;
 const dataAddress = /(?<=data:image\/(?:png|jpe?g|gif|webp);base64,)[A-Za-z0-9+/=]+/g;
-const note = /\[image, \d+ bytes, id /;
 const smallest = 256;
 
 /** How each kind of image starts and ends, in Latin-1. SVG is not among them, since it can hold a script. */
@@ -20,7 +19,7 @@ const frames: ((image: string) => boolean)[] = [
  */
 export function withoutImages(name: string, text: string): string {
   // A note that came with the file could make a change look like none.
-  if (note.test(text)) return text;
+  if (hasImageNotes(text)) return text;
   const inNotebook = (encoded: string): string =>
     noteFor(encoded.replaceAll('\\n', ''), () => true) ?? encoded;
   const isFramed = (image: string): boolean => frames.some((fits) => fits(image));
@@ -28,6 +27,10 @@ export function withoutImages(name: string, text: string): string {
     dataAddress,
     (encoded) => noteFor(encoded, isFramed) ?? encoded,
   );
+}
+
+export function hasImageNotes(text: string): boolean {
+  return /\[image, \d+ bytes, id /.test(text);
 }
 
 function isNotebook(name: string, text: string): boolean {
