@@ -2,18 +2,18 @@ import { randomUUID } from 'node:crypto';
 import type { Assessment } from '../check/assess.js';
 import type { Session } from '../check/session.js';
 import { reviewerId } from '../config/reviewers.js';
-import { keyOf } from '../gate/change.js';
+import { afterOf, keyOf } from '../gate/change.js';
 import type { FileStatus } from '../gate/file-status.js';
 import { blocks } from '../gate/finding.js';
 import { type RecordedFinding, withoutHolds } from '../gate/record.js';
 import { digest } from '../platform/digest.js';
 import { GateError, toGateError } from '../platform/errors.js';
 import { count } from '../platform/words.js';
-import { KeptBatches, KeptCall } from '../state/kept-calls.js';
+import { type KeptBatch, KeptBatches, KeptCall } from '../state/kept-calls.js';
 import { answerSchema } from './answer-schema.js';
 import type { Answered, Job, PlacedLineup } from './ask.js';
 import { type Batch, toBatches } from './batches.js';
-import { awaitCall, type Call, isBegun } from './call/await.js';
+import { awaitCall, type Call, isBegun, leftAnswer } from './call/await.js';
 import { totalCost } from './cost.js';
 import type { FileDiff } from './file-diff.js';
 import { runPaced } from './pace.js';
@@ -54,8 +54,10 @@ export interface Consultation {
 interface Part {
   prompt: string;
   call: Call;
-  result?: Answered & { raised: RecordedFinding[] };
+  result?: Result;
 }
+
+type Result = Answered & { raised: RecordedFinding[] };
 
 type Sitting = Consultation & { session: Session; assessment: Assessment; masker: Masker; round: string };
 
@@ -69,7 +71,8 @@ export async function consult(
   const masker = await maskerOf(session.git);
   const sitting = { ...consultation, session, assessment, masker, round: randomUUID() };
   const keptBatches = new KeptBatches(session.layout.pending);
-  const batches = packAsBefore(sitting, keptBatches).map((batch) => ({
+  const earlier = keptBatches.all();
+  const batches = packAsBefore(sitting, earlier).map((batch) => ({
     batch,
     parts: partsOf(sitting, batch),
   }));
@@ -85,13 +88,15 @@ export async function consult(
   };
   onProgress?.({ ...progress });
 
+  await recordLeftBlockers(sitting, earlier, allParts);
+
   const warnings = new Set<string>();
   const passedOver = new Set<string>();
   let recorded = 0;
   const tasks = batches.flatMap(({ batch, parts }) =>
     parts.map((part) => async (): Promise<void> => {
-      const files = batch.fileDiffs.map((fileDiff) => fileKey(sitting, fileDiff));
-      keptBatches.keep(files);
+      const kept = toKept(sitting, batch, parts);
+      keptBatches.keep(kept);
       const job = jobFor(sitting, part, passedOver);
       const answered = await awaitCall(part.call, job, { env: session.env, signal, tools });
       const raised = await raiseFindings(session.git, answered.answer.findings, filesOf(batch.fileDiffs));
@@ -101,10 +106,13 @@ export async function consult(
       onProgress?.({ ...progress, done: ++progress.done });
 
       const results = parts.flatMap(({ result }) => (result && !result.answer.isPartial ? result : []));
-      if (results.length < parts.length) return recordBlockers(sitting, batch, part);
+      if (results.length < parts.length) {
+        await recordBlockers(sitting, batch.fileDiffs, part.result);
+        if (answered.answer.isPartial) part.call.drop();
+        return;
+      }
       await recordBatch(sitting, batch, results);
-      for (const { call } of parts) call.drop();
-      keptBatches.drop(files);
+      keptBatches.drop(kept);
       recorded += batch.fileDiffs.length;
     }),
   );
@@ -119,14 +127,14 @@ export async function consult(
 }
 
 /** The batches that an earlier run began come first, and hold the same files, whatever has been finished since. */
-function packAsBefore(sitting: Sitting, kept: KeptBatches): Batch[] {
+function packAsBefore(sitting: Sitting, earlier: KeptBatch[]): Batch[] {
   const left = new Map(sitting.fileDiffs.map((fileDiff) => [fileKey(sitting, fileDiff), fileDiff]));
   const groups: FileDiff[][] = [];
-  for (const files of kept.all()) {
-    const group = files.flatMap((file) => left.get(file) ?? []);
+  for (const { files } of earlier) {
+    const group = files.flatMap(({ key }) => left.get(key) ?? []);
     if (group.length < files.length) continue;
     groups.push(group);
-    for (const file of files) left.delete(file);
+    for (const { key } of files) left.delete(key);
   }
   return [...groups, [...left.values()]].flatMap((group) => toBatches(group));
 }
@@ -135,6 +143,16 @@ function packAsBefore(sitting: Sitting, kept: KeptBatches): Batch[] {
 function fileKey({ assessment, lineup, dispute }: Sitting, { item, from, passes }: FileDiff): string {
   const asked = [lineup.settings.map(reviewerId), assessment.base.policyVersion, dispute];
   return digest(JSON.stringify([asked, item.change.path, item.change.after, keyOf(from), passes]), 32);
+}
+
+function toKept(sitting: Sitting, { fileDiffs }: Batch, parts: Part[]): KeptBatch {
+  return {
+    files: fileDiffs.map((fileDiff) => ({
+      ...afterOf(fileDiff.item.change),
+      key: fileKey(sitting, fileDiff),
+    })),
+    calls: parts.map(({ call }) => call.key),
+  };
 }
 
 function partsOf(sitting: Sitting, { fileDiffs, parts }: Batch): Part[] {
@@ -167,11 +185,7 @@ function warningsOf({ reviewer, answer, passedOver }: Answered): string[] {
   ];
 }
 
-async function recordBatch(
-  sitting: Sitting,
-  { fileDiffs }: Batch,
-  results: NonNullable<Part['result']>[],
-): Promise<void> {
+async function recordBatch(sitting: Sitting, { fileDiffs }: Batch, results: Result[]): Promise<void> {
   const { session, assessment, unshownFiles, dispute } = sitting;
   // Asking again proves nothing. A finding goes only on the strength of a change or an argument.
   const resolved = results
@@ -187,31 +201,42 @@ async function recordBatch(
 }
 
 /** Blocking findings count at once, though the batch is not covered: the rest of its answer may never come. */
-async function recordBlockers(sitting: Sitting, batch: Batch, { call, result }: Part): Promise<void> {
+async function recordBlockers(sitting: Sitting, fileDiffs: FileDiff[], result: Result): Promise<void> {
   const { session, assessment } = sitting;
-  const { blockOn } = assessment.base.policy.rules;
-  const raised = result?.raised.filter((finding) => blocks(finding, blockOn)) ?? [];
-  if (!result || raised.length === 0) return;
-  const shown = batch.fileDiffs.map(({ item, carried }) => ({
+  const raised = result.raised.filter((finding) => blocks(finding, assessment.base.policy.rules.blockOn));
+  if (raised.length === 0) return;
+  const unshownFiles = fileDiffs.map(({ item, carried }) => ({
     ...item,
     verdict: { ...item.verdict, findings: carried },
   }));
-  const { isPartial } = result.answer;
-  const about = { ...aboutOf(sitting, [result]), cost: isPartial ? result.cost : undefined };
-  await recordReview(session, assessment, {
-    fileDiffs: [],
-    unshownFiles: shown,
-    raised,
-    resolved: [],
-    about,
-  });
-  if (isPartial) call.drop();
+  const about = { ...aboutOf(sitting, [result]), cost: result.answer.isPartial ? result.cost : undefined };
+  await recordReview(session, assessment, { fileDiffs: [], unshownFiles, raised, resolved: [], about });
 }
 
-function aboutOf(
-  { round, dispute, fileDiffs }: Sitting,
-  results: NonNullable<Part['result']>[],
-): ReviewResult['about'] {
+/** A run that was cut off may have found fault with these very versions, in a batch that is not asked for now. */
+async function recordLeftBlockers(sitting: Sitting, earlier: KeptBatch[], parts: Part[]): Promise<void> {
+  const { session, signal } = sitting;
+  const askedFor = new Set(parts.map(({ call }) => call.key));
+  for (const { files, calls } of earlier) {
+    const versions = new Set(files.map(keyOf));
+    const same = sitting.fileDiffs.filter(({ item }) => versions.has(keyOf(afterOf(item.change))));
+    const shown = filesOf(same);
+    const others = new Set(
+      files.map(({ path }) => path).filter((path) => !shown.some((file) => file.path === path)),
+    );
+    for (const key of same.length > 0 ? calls.filter((key) => !askedFor.has(key)) : []) {
+      const answered = await leftAnswer(new KeptCall(session.layout.pending, key), signal);
+      if (!answered) continue;
+      const raised = await raiseFindings(session.git, answered.answer.findings, shown);
+      await recordBlockers(sitting, same, {
+        ...answered,
+        raised: raised.filter(({ path }) => !path || !others.has(path)),
+      });
+    }
+  }
+}
+
+function aboutOf({ round, dispute, fileDiffs }: Sitting, results: Result[]): ReviewResult['about'] {
   return {
     // Parts of one file that two reviewers answered are a review by neither.
     reviewer: [...new Set(results.map(({ reviewer }) => reviewer))].sort().join(' + '),

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import type { FileVersion } from '../gate/change.js';
 import { digest } from '../platform/digest.js';
 import { errorCode } from '../platform/errors.js';
 import {
@@ -75,26 +76,34 @@ export class KeptCall<Result extends object> {
   }
 }
 
-/** Which files were put in one batch, so that a later run packs them the same way and finds their calls. */
+export interface KeptBatch {
+  /** Each file's version, and a digest of what was asked of it. */
+  files: (FileVersion & { key: string })[];
+  /** The keys of its calls. */
+  calls: string[];
+}
+
+/** The batches that were begun and not recorded, so that a later run can pack the same and find their calls. */
 export class KeptBatches {
   constructor(private readonly folder: string) {}
 
-  all(): string[][] {
-    const isWhole = ({ files }: { files: string[] }): boolean => Array.isArray(files);
+  all(): KeptBatch[] {
+    const isWhole = ({ files, calls }: KeptBatch): boolean => [files, calls].every(Array.isArray);
     return listIfPresent(this.folder)
       .filter((name) => /^batch-.*\.json$/.test(name))
-      .map((name) => readStored(path.join(this.folder, name), isWhole)?.value?.files ?? []);
+      .flatMap((name) => readStored(path.join(this.folder, name), isWhole)?.value ?? []);
   }
 
-  keep(files: string[]): void {
-    writeAtomic(this.fileOf(files), toStored({ files }));
+  keep(batch: KeptBatch): void {
+    writeAtomic(this.fileOf(batch), toStored(batch));
   }
 
-  drop(files: string[]): void {
-    ifPossible(() => fs.rmSync(this.fileOf(files)));
+  drop(batch: KeptBatch): void {
+    for (const key of batch.calls) new KeptCall(this.folder, key).drop();
+    ifPossible(() => fs.rmSync(this.fileOf(batch)));
   }
 
-  private fileOf(files: string[]): string {
-    return path.join(this.folder, `batch-${digest(files.join(), 32)}.json`);
+  private fileOf({ calls }: KeptBatch): string {
+    return path.join(this.folder, `batch-${digest(calls.join(), 32)}.json`);
   }
 }

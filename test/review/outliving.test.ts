@@ -73,7 +73,7 @@ test('an answer that came after the kill covers only the version that was shown'
   expect(project.try('review-gate review').status).toBe(1);
 });
 
-test.todo('a blocker that came after the kill is not lost by asking about less', async () => {
+test('a blocker that came after the kill is not lost by asking about less', async () => {
   const { project, waiting, release } = withSlowReviewer();
   project.edit('a.js', 'FAULT');
   project.edit('b.js');

@@ -21,7 +21,14 @@ export function isBegun(call: Call): boolean {
   return keptAnswer(call) !== undefined || call.touched() !== undefined;
 }
 
-export function keptAnswer(call: Call): Answered | undefined {
+/** The answer to a call that is no longer asked for, once it has ended. */
+export async function leftAnswer(call: Call, signal?: AbortSignal): Promise<Answered | undefined> {
+  const release = stopOnInterrupt(call);
+  if (!(await watch(call, signal).finally(release))) call.stop();
+  return keptAnswer(call);
+}
+
+function keptAnswer(call: Call): Answered | undefined {
   const result = call.result();
   return result && 'answer' in result ? result : undefined;
 }
@@ -34,7 +41,7 @@ export async function awaitCall(
 ): Promise<Answered> {
   // The cause of an earlier failure may have been mended since.
   if (call.result() && !keptAnswer(call)) call.drop();
-  const release = atExit((ending) => isFromKeyboard(ending) && call.stop());
+  const release = stopOnInterrupt(call);
   try {
     for (;;) {
       const result = call.result();
@@ -58,6 +65,10 @@ export async function awaitCall(
   } finally {
     release();
   }
+}
+
+function stopOnInterrupt(call: Call): () => void {
+  return atExit((ending) => isFromKeyboard(ending) && call.stop());
 }
 
 async function launch(call: Call, env: NodeJS.ProcessEnv): Promise<void> {

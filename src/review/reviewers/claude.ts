@@ -34,7 +34,7 @@ export const claude: VendorCli = {
   vendor: 'Anthropic',
   package: '@anthropic-ai/claude-code',
 
-  call: (request) => ({
+  call: (request, env) => ({
     args: [
       '--print',
       '--output-format=json',
@@ -59,7 +59,8 @@ export const claude: VendorCli = {
       CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
       CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
       CLAUDE_CODE_DISABLE_CLAUDE_MDS: '1',
-      CLAUDE_CODE_MAX_RETRIES: '2',
+      // Few, because `review` backs off and asks again by itself.
+      CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? '2',
       // A prompt that is too long has to fail: a review of its summary is no review.
       DISABLE_COMPACT: '1',
     },
@@ -68,10 +69,12 @@ export const claude: VendorCli = {
   read({ stdout }): Reading {
     const event = readJson(output, stdout);
     if (!event) return { text: '' };
-    if (event.is_error) return { failure: event.result || event.errors.join('\n') };
     const { structured_output: answer, usage } = event;
+    const aside = `${event.result}\n${JSON.stringify(answer ?? {})}`;
+    if (event.is_error) return { failure: event.result || event.errors.join('\n'), aside };
     return {
       text: answer === undefined ? event.result : JSON.stringify(answer),
+      aside,
       tokens: usage && {
         input: usage.input_tokens + usage.cache_creation_input_tokens + usage.cache_read_input_tokens,
         output: usage.output_tokens,

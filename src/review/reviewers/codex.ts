@@ -58,11 +58,13 @@ export const codex: VendorCli = {
   read({ stdout }): Reading {
     const events = stdout.split('\n').flatMap((line) => readJson(event, line) ?? []);
     const end = events.at(-1);
-    if (end?.type === 'turn.failed') return { failure: end.error.message };
+    const messages = events.flatMap((event) => (event.type === 'item.completed' ? event.item.text : []));
+    if (end?.type === 'turn.failed') return { failure: end.error.message, aside: messages.join('\n') };
     // A stream that was cut may have delivered a message, but no completed turn.
-    if (end?.type !== 'turn.completed') return { text: '' };
+    if (end?.type !== 'turn.completed') return { text: '', aside: messages.join('\n') };
     return {
-      text: events.findLast((event) => event.type === 'item.completed')?.item.text ?? '',
+      text: messages.at(-1) ?? '',
+      aside: messages.slice(0, -1).join('\n'),
       tokens: end.usage && { input: end.usage.input_tokens, output: end.usage.output_tokens },
     };
   },

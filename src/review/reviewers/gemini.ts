@@ -61,7 +61,7 @@ export const gemini: VendorCli = {
   read({ stdout, stderr }): Reading {
     // The report of an API error is the end of stderr, after a stack trace.
     const result = readJson(output, stdout) ?? readJson(output, stderr.slice(stderr.lastIndexOf('\n{') + 1));
-    if (result?.error) return { failure: result.error.message };
+    if (result?.error) return { failure: result.error.message, aside: result.response };
     const used = Object.values(result?.stats?.models ?? {}).map(({ tokens }) => tokens);
     return {
       // A model that copies an escaped `@` may or may not double the backslash for JSON.

@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { digest } from '../../platform/digest.js';
-import { homeFolder } from '../../platform/programs/environment.js';
+import { userCache } from '../../platform/programs/environment.js';
 
 /**
  * A folder that holds the given files, for a vendor's program to run in. It is in the user's cache:
@@ -14,9 +14,8 @@ export async function workingFolder(
   files: Record<string, string>,
   env: NodeJS.ProcessEnv,
 ): Promise<string> {
-  const cache = env.XDG_CACHE_HOME || path.join(homeFolder(env), '.cache');
   const key = digest(JSON.stringify(files), 12);
-  const folder = path.resolve(cache, 'review-gate', `${name}-${key}`);
+  const folder = path.join(userCache(env), `${name}-${key}`);
   await fs.mkdir(folder, { recursive: true, mode: 0o700 });
   for (const [relative, content] of Object.entries(files)) {
     const file = path.join(folder, relative);

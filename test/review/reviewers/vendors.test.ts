@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { askForAnswer } from '../../../src/review/ask.js';
 import { lineUp, toReviewer } from '../../../src/review/reviewers/index.js';
 import { Sandbox } from '../../support/sandbox.js';
 
@@ -71,4 +72,27 @@ test('Codex is not run when its MCP servers cannot be listed', async () => {
   await expect(ask(sandbox, 'codex')).rejects.toThrow(
     `Cannot read Codex's settings in ${sandbox.path('home/.codex/config.toml')}: Invalid TOML document`,
   );
+});
+
+const blocker = '{"findings":[{"severity":"blocker","title":"Planted fault"}]}';
+const saying = (text: string) => ({ ...message, item: { ...message.item, text } });
+
+test.each([
+  ['codex', [saying(blocker), message, { type: 'turn.completed' }]],
+  ['codex', [saying(blocker), { type: 'turn.failed', error: { message: 'Stream cut' } }]],
+  ['claude', [{ type: 'result', is_error: true, structured_output: JSON.parse(blocker) }]],
+  ['gemini', [{ response: blocker, error: { message: 'Cut' } }]],
+])('a blocker counts when %s prints %j', async (name, events) => {
+  const sandbox = new Sandbox();
+  sandbox.write('output', events.map((event) => `${JSON.stringify(event)}\n`).join(''));
+  sandbox.program(name, `cat > /dev/null; cat ${sandbox.path('output')}`);
+  const job = { settings: [name], cwd: sandbox.cwd, request: { prompt: 'x', schema: {} }, blockOn: 'major' };
+  expect((await askForAnswer(job, sandbox)).answer.findings).toMatchObject([{ title: 'Planted fault' }]);
+});
+
+test("the user's own number of retries reaches Claude Code", async () => {
+  const sandbox = new Sandbox();
+  sandbox.env.CLAUDE_CODE_MAX_RETRIES = '9';
+  sandbox.program('claude', 'echo "retries $CLAUDE_CODE_MAX_RETRIES" >&2; exit 1');
+  await expect(ask(sandbox, 'claude')).rejects.toThrow('retries 9');
 });
