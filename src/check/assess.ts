@@ -1,16 +1,13 @@
 import type { Snapshot } from '../fingerprint/snapshot.js';
-import { byPath, type Change, type GitPath } from '../gate/change.js';
-import { netOf, toDebt } from '../gate/debt.js';
-import type { JudgedChange } from '../gate/file-status.js';
-import { type FileStatus, type GateState, stateOf, unsatisfied } from '../gate/file-status.js';
-import { isSatisfied } from '../gate/verdict.js';
+import type { Change, GitPath } from '../gate/change.js';
+import { Debt } from '../gate/debt.js';
+import type { FileStatus, GateState } from '../gate/decision.js';
+import { stateOf, stoppingCommit } from '../gate/decision.js';
 import { isSetAside } from '../gate/withheld.js';
-import { awaitingFindings } from './carried-findings.js';
-import { judgeCommit, markWithheld } from './commit.js';
-import { requireExactMatch } from './exact-match.js';
+import { decideCommit, decideWork } from './decide.js';
 import type { CommitBase } from './history/commit-base.js';
-import { judgeChanges } from './judge-changes.js';
 import { pathFilter } from './path-filter.js';
+import { withRenames } from './renames.js';
 import type { Session } from './session.js';
 import { changesIn, type Scope, workIn } from './work.js';
 
@@ -18,56 +15,43 @@ export interface AssessOptions {
   scope?: Scope;
   /** Files or folders, as the user typed them. By default, everything. */
   paths?: string[];
-  /** Spares no effort, as is right before anything is shown: every file is searched for secrets. */
-  thorough?: boolean;
 }
 
+/** The decision on a scope, as the commands need it. */
 export interface Assessment {
   scope: Scope;
   paths: string[];
+  /** Its debt is what is still owed. */
   base: CommitBase;
   snapshot?: Snapshot;
   state: GateState;
+  /** The files that `paths` select. */
   items: FileStatus[];
-  /** What the parents owe, whether or not the pending work would settle it. */
-  debt: JudgedChange[];
+  /** All files of the work, whether selected or not. */
+  whole: FileStatus[];
   /** Untracked files that no model is shown. They do not count against the state. */
   setAside: FileStatus[];
   /** Where the worktree is satisfied, the paths whose staged version is another one, and is not covered. */
   staleInIndex: GitPath[];
 }
 
-/** Judges the work in a scope together with the debt under it. */
+/** Judges the work in a scope together with all the debt under it. */
 export async function assess(session: Session, options: AssessOptions = {}): Promise<Assessment> {
-  const { scope = { kind: 'worktree' }, paths = [], thorough } = options;
-  const work = await workIn(session, scope);
+  const { scope = { kind: 'worktree' }, paths = [] } = options;
+  const work = { ...(await workIn(session, scope)), withAllDebt: true };
   const { snapshot } = work;
   const isWanted = pathFilter(session, work, paths);
+  const decision = await (snapshot ? decideCommit : decideWork)(session, work);
+  const owed = decision.files.flatMap(
+    ({ isDebt, change }) => (isDebt && work.base.debt.get(change.path)) || [],
+  );
+  const base = { ...work.base, debt: new Debt(owed) };
 
-  const debt = (await judgeChanges(session, work.base, [...work.base.debt.values()])).filter(
-    ({ verdict }) => !isSatisfied(verdict),
-  );
-  const base = { ...work.base, debt: toDebt(debt.map(({ change }) => change)) };
-  const pending = await judgeChanges(
-    session,
-    base,
-    work.changes.map((change) => netOf(change, base.debt)),
-    { thorough },
-  );
-  const untracked = scope.kind === 'worktree' ? snapshot?.untracked : undefined;
-  const wanted = toItems(work.changes, { pending, debt, untracked }).filter(({ change }) =>
-    isWanted(change.path),
-  );
-
-  const { rules } = base.policy;
-  if (snapshot && rules.match === 'exact') requireExactMatch(session, wanted, snapshot.fingerprint);
-  await markWithheld(session, base, wanted);
-  for (const item of wanted) {
-    if (item.verdict.state === 'unreviewed') item.awaiting = awaitingFindings(session, item.change, rules);
-  }
-  const items = wanted.filter((item) => !isSetAside(item));
+  const counted = decision.files.filter((file) => !isSetAside(file));
+  const whole = await withRenames(session.git, counted, snapshot);
+  const items = whole.filter(({ change }) => isWanted(change.path));
   const state = stateOf(items);
-  const isWorktreeDone = snapshot && scope.kind === 'worktree' && state === 'satisfied';
+  const isWorktreeDone = snapshot && scope.kind !== 'staged' && state === 'satisfied';
   return {
     scope,
     paths,
@@ -75,36 +59,10 @@ export async function assess(session: Session, options: AssessOptions = {}): Pro
     snapshot,
     state,
     items,
-    debt,
-    setAside: wanted.filter(isSetAside),
+    whole,
+    setAside: decision.files.filter((file) => isSetAside(file) && isWanted(file.change.path)),
     staleInIndex: isWorktreeDone ? await staleInIndex(session, base, snapshot) : [],
   };
-}
-
-/** `pending` holds the verdict on each of `changes`, net of debt. */
-function toItems(
-  changes: Change[],
-  {
-    pending,
-    debt,
-    untracked,
-  }: { pending: JudgedChange[]; debt: JudgedChange[]; untracked?: ReadonlySet<GitPath> },
-): FileStatus[] {
-  const items = new Map<GitPath, FileStatus>();
-  for (const owed of debt) {
-    items.set(owed.change.path, {
-      ...owed,
-      committed: owed.change.after,
-      isPending: false,
-      isDebt: true,
-      isUntracked: false,
-    });
-  }
-  changes.forEach(({ path, before }, index) => {
-    const flags = { isPending: true, isDebt: items.has(path), isUntracked: untracked?.has(path) === true };
-    items.set(path, { ...(pending[index] as JudgedChange), committed: before, ...flags });
-  });
-  return [...items.values()].sort((a, b) => byPath(a.change, b.change));
 }
 
 async function staleInIndex(session: Session, base: CommitBase, snapshot: Snapshot): Promise<GitPath[]> {
@@ -113,5 +71,6 @@ async function staleInIndex(session: Session, base: CommitBase, snapshot: Snapsh
     return [];
   }
   const changes = (await changesIn(session, base, snapshot.staged)).filter(isEditedSince);
-  return unsatisfied(await judgeCommit(session, base, changes)).map(({ change }) => change.path);
+  const { files } = await decideWork(session, { base, changes });
+  return stoppingCommit(files).map(({ change }) => change.path);
 }

@@ -1,15 +1,27 @@
 import { type Change, type FileVersion, type GitPath, keyOf } from '../gate/change.js';
-import { type Evidence, type Facts, factsIn, noFacts, replaySources, targetOf } from '../gate/evidence.js';
+import type { Trail } from '../gate/evidence.js';
+import {
+  type Evidence,
+  type Facts,
+  factsIn,
+  noFacts,
+  replaySources,
+  targetOf,
+  toTrail,
+} from '../gate/evidence.js';
 import type { Step } from '../gate/record.js';
+import { withoutHolds } from '../gate/record.js';
 import type { Records, StoredRecord } from '../state/records.js';
 
 const mostRecordsPerPath = 200;
+const mostWithFindings = 64;
 
 /** Gathers evidence from the records, reading only those that bear on the changes at hand. */
 export class EvidenceLoader {
   private readonly facts = new Map<string, Facts>();
   private readonly closed = new Set<string>();
   private readonly byRecord = new Map<string, Map<GitPath, Facts[]>>();
+  private readonly trails = new Map<GitPath, Trail[]>();
   private readonly derived = new Map<GitPath, Step[]>();
 
   constructor(private readonly records: Records) {}
@@ -35,12 +47,38 @@ export class EvidenceLoader {
         }
       }
     }
-    return { facts, closed: this.closed };
+    return { facts, closed: this.closed, trailsOn: (path) => this.trailsOn(path), marks: new Map() };
   }
 
   /** All that is needed to tell which findings are open on these versions. */
   evidenceAbout(files: FileVersion[]): Evidence {
     return this.evidenceFor(files.map(({ path, version }) => ({ path, before: version, after: version })));
+  }
+
+  /** The findings that have been open on any version of a path, and are not closed. The newest come first. */
+  trailsOn(path: GitPath): Trail[] {
+    const trails =
+      this.trails.get(path) ?? this.trailsIn(this.records.withFindingsOn(path, mostWithFindings), path);
+    this.trails.set(path, trails);
+    return trails;
+  }
+
+  trailsIn(records: StoredRecord[], path: GitPath): Trail[] {
+    return records.flatMap((record) =>
+      (record.kind === 'review' ? record.findings : []).flatMap((finding) => {
+        const hold = finding.holds.find((file) => file.path === path);
+        const history = hold ? this.records.aboutFinding(finding.id) : [];
+        if (!hold || history.some(({ kind }) => kind === 'closure')) return [];
+        const resolutions = history.flatMap((other) => (other.kind === 'review' ? other.resolved : []));
+        const isLocal = record.worktree === this.records.worktree;
+        return toTrail(
+          withoutHolds(finding),
+          hold,
+          isLocal,
+          resolutions.filter(({ id }) => id === finding.id),
+        );
+      }),
+    );
   }
 
   /** The latest reviewed, recorded and trusted steps on a path, wherever they lead, the newest first. */
@@ -53,7 +91,7 @@ export class EvidenceLoader {
     const steps = [...targets.values()].flatMap((file) => this.about(file).steps);
     const derived = this.derivedSteps(path);
     // A replay that nothing used is in no record, and its findings would be lost to what was built on it.
-    const unrecorded = new Set(derived.filter(({ replayOf }) => replayOf));
+    const unrecorded = new Set(derived.filter(({ kind }) => kind === 'replay'));
     return [...new Set([...derived, ...steps])].filter((step) => !unrecorded.has(step));
   }
 

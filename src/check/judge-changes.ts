@@ -1,9 +1,14 @@
-import { type Change, hasBlob, oidOf } from '../gate/change.js';
+import type { Change } from '../gate/change.js';
+import { afterOf, beforeOf } from '../gate/change.js';
 import { type Evidence, trustedCommitsIn, withoutCommits } from '../gate/evidence.js';
-import type { JudgedChange } from '../gate/file-status.js';
+import { changeKey, needsMarks } from '../gate/following.js';
 import type { Step } from '../gate/record.js';
+import type { JudgedChange } from '../gate/verdict.js';
 import { isSatisfied, judge, type Verdict } from '../gate/verdict.js';
+import { debug } from '../platform/debug.js';
+import { mapLimited } from '../platform/map-limited.js';
 import { keepBlobs } from '../state/blobs.js';
+import { marksOfChange } from './findings.js';
 import type { CommitBase } from './history/commit-base.js';
 import { formerNames } from './replay/former-names.js';
 import { deriveReplays } from './replay/replays.js';
@@ -13,8 +18,6 @@ import type { Session } from './session.js';
 export interface JudgeOptions {
   /** Which changes are worth asking git about, when the records do not cover them. By default, all. */
   lookCloser?: (change: Change) => boolean;
-  /** Searches others' commits even for content that git has never seen, such as an applied patch. */
-  thorough?: boolean;
 }
 
 /** Asks the gate about each change: first from the records alone, then with what git can add. */
@@ -22,7 +25,7 @@ export async function judgeChanges(
   session: Session,
   base: CommitBase,
   changes: Change[],
-  { lookCloser = () => true, thorough = false }: JudgeOptions = {},
+  { lookCloser = () => true }: JudgeOptions = {},
 ): Promise<JudgedChange[]> {
   const verdicts = await judgeAll(session, base, changes);
   const doubtful = (): Change[] =>
@@ -38,32 +41,31 @@ export async function judgeChanges(
   };
 
   if (doubtful().length > 0) {
-    const theirs =
-      thorough || (await isAnyKnownToGit(session, doubtful()))
-        ? await session.trust.outside(base.upstream)
-        : [];
+    const theirs = await session.trust.outside(base.upstream);
     const names = await formerNames(session, base, doubtful(), theirs);
     await askAgainWith(await deriveTrusted(session, base, { changes: doubtful(), names, commits: theirs }));
     if (base.policy.rules.match !== 'exact') {
-      await askAgainWith(
-        await deriveReplays(session, base, { open: doubtful(), all: changes, names, thorough }),
-      );
+      await askAgainWith(await deriveReplays(session, base, { open: doubtful(), all: changes, names }));
     }
   }
-  return changes.map((change) => ({ change, verdict: verdicts.get(change) as Verdict }));
+  return changes.map((change) => {
+    const verdict = verdicts.get(change) as Verdict;
+    debug('%s %s -> %s: %s', change.path, change.before, change.after, verdict.state);
+    return { change, verdict };
+  });
 }
 
 /** The evidence on these changes that holds for a commit on this base. */
 export async function evidenceOn(session: Session, base: CommitBase, changes: Change[]): Promise<Evidence> {
   const evidence = session.loader.evidenceFor(changes);
   const spent = await unusableCommits(session, base, trustedCommitsIn(evidence));
-  return spent.size === 0 ? evidence : withoutCommits(evidence, spent);
-}
-
-/** A fresh edit is nobody else's work, and going through a large remote's branches takes long. */
-async function isAnyKnownToGit({ git }: Session, changes: Change[]): Promise<boolean> {
-  const known = await Promise.all(changes.map(({ after }) => !hasBlob(after) || git.info(oidOf(after))));
-  return known.some(Boolean);
+  const usable = spent.size === 0 ? evidence : withoutCommits(evidence, spent);
+  const marks = await mapLimited(
+    changes.filter((change) => needsMarks(change, usable)),
+    async (change) =>
+      [changeKey(change), await marksOfChange(session.git, beforeOf(change), afterOf(change))] as const,
+  );
+  return { ...usable, marks: new Map(marks) };
 }
 
 async function judgeAll(

@@ -8,7 +8,7 @@ import type { Work } from './work.js';
 /** Selects the files at or under the paths that a user typed. A path that names nothing is an error. */
 export function pathFilter({ repo, cwd }: Session, work: Work, typed: string[]): (path: GitPath) => boolean {
   if (typed.length === 0) return () => true;
-  const changed = [...work.changes.map((change) => change.path), ...work.base.debt.keys()];
+  const changed = [...work.changes, ...work.base.debt.changes()].map((change) => change.path);
   const selectors = typed.map((name) => {
     const absolute = path.resolve(fs.realpathSync(cwd), name);
     const relative = path.relative(repo.top, absolute);

@@ -1,10 +1,13 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { defaultConfig, parseConfig, requireConfig } from '../config/parse.js';
 import { commandOf, reviewersOf, wordsIn } from '../config/reviewers.js';
 import type { Config } from '../config/schema.js';
 import { absent, oidOf, toGitPath, type Version } from '../gate/change.js';
 import type { Rules } from '../gate/policy.js';
+import { policyFile } from '../gate/policy.js';
 import type { Git } from '../git/git.js';
+import type { Repository } from '../git/repository.js';
 import { readStoredPolicy, type StoredPolicy } from '../state/installation.js';
 import type { StateLayout } from '../state/layout.js';
 
@@ -81,4 +84,10 @@ function reviewerFiles(config: Config): string[] {
 /** As git spells it. A command on Windows may have backslashes. */
 function normalize(name: string): string {
   return path.posix.normalize(name.replaceAll('\\', '/'));
+}
+
+/** The config as the user last saved it, which need not be the one in force. A broken one is an error. */
+export function configOnDisk(repo: Repository): Config | undefined {
+  const file = path.join(repo.top, policyFile);
+  return fs.existsSync(file) ? requireConfig(fs.readFileSync(file)) : undefined;
 }

@@ -1,5 +1,6 @@
 import type { Config } from '../config/schema.js';
-import { type FileStatus, findingsOf } from '../gate/file-status.js';
+import type { FileStatus } from '../gate/decision.js';
+import { findingsOf } from '../gate/decision.js';
 import { blocks, type Finding, type Severity } from '../gate/finding.js';
 import type { Review } from '../gate/record.js';
 import type { Records, StoredRecord } from '../state/records.js';

@@ -8,7 +8,7 @@ import {
   hasBlob,
   oidOf,
 } from '../gate/change.js';
-import type { FileStatus } from '../gate/file-status.js';
+import type { FileStatus } from '../gate/decision.js';
 import { hasSecretName, isCopy, isFilledIn, isTemplate, mayBeCopy, settingsIn } from '../gate/secrets.js';
 import { textOf } from '../gate/text.js';
 import { largestLoose, largestShown, reasonToWithhold, type Withheld } from '../gate/withheld.js';

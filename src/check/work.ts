@@ -1,20 +1,22 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Content, type Snapshot, takeSnapshot } from '../fingerprint/snapshot.js';
+import type { GitPath } from '../gate/change.js';
 import { absent, type Change, modes, toGitPath } from '../gate/change.js';
-import { toDebt } from '../gate/debt.js';
+import { Debt } from '../gate/debt.js';
 import { planFolder } from '../gate/exempt.js';
 import { readCommit, resolveCommit, treeOf } from '../git/commits.js';
 import { pendingParents, readHead } from '../git/head.js';
 import { errorCode, usageError } from '../platform/errors.js';
 import type { CommitShape } from '../state/clearances.js';
-import { changesOn } from './changes.js';
 import type { CommitBase } from './history/commit-base.js';
+import { changesOn } from './history/commit-base.js';
 import type { Session } from './session.js';
 
 /** Which version of the files to look at. */
 export type Scope =
   | { kind: 'worktree' }
+  | { kind: 'tracked' }
   | { kind: 'staged' }
   | { kind: 'commit'; revision: string }
   | { kind: 'range'; base: string; head: string }
@@ -25,6 +27,11 @@ export interface Work {
   base: CommitBase;
   changes: Change[];
   snapshot?: Snapshot;
+  untracked?: ReadonlySet<GitPath>;
+  /** Also judges the debt on files that the changes leave alone. */
+  withAllDebt?: boolean;
+  /** For `"match": "exact"`, where there is an index and a worktree to match. By default it concerns all paths. */
+  exact?: { fingerprint: () => Promise<string>; paths?: ReadonlySet<GitPath> };
 }
 
 const largestPlan = 1024 * 1024;
@@ -32,15 +39,16 @@ const largestPlan = 1024 * 1024;
 export async function workIn(session: Session, scope: Scope): Promise<Work> {
   switch (scope.kind) {
     case 'worktree':
+    case 'tracked':
     case 'staged': {
       const { snapshot, base } = await snapshotOnBase(session);
-      return { snapshot, base, changes: await changesIn(session, base, snapshot[scope.kind]) };
+      return workInSnapshot(session, base, snapshot, scope.kind);
     }
     case 'commit':
       return workOf(session, await readCommit(session.git, await resolveCommit(session.git, scope.revision)));
     case 'range': {
       const start = await session.history.baseOf([await resolveCommit(session.git, scope.base)]);
-      const base = { ...start, debt: toDebt([]) };
+      const base = { ...start, debt: new Debt() };
       return {
         base,
         changes: await changesOn(session.git, base, await resolveCommit(session.git, scope.head)),
@@ -49,6 +57,21 @@ export async function workIn(session: Session, scope: Scope): Promise<Work> {
     case 'plan':
       return planWork(session, scope.file);
   }
+}
+
+export async function workInSnapshot(
+  session: Session,
+  base: CommitBase,
+  snapshot: Snapshot,
+  part: 'worktree' | 'tracked' | 'staged',
+): Promise<Work> {
+  return {
+    snapshot,
+    base,
+    changes: await changesIn(session, base, snapshot[part]),
+    untracked: part === 'worktree' ? snapshot.untracked : undefined,
+    exact: { fingerprint: async () => snapshot.fingerprint.id },
+  };
 }
 
 /** The work in one commit. Unless it is a merge, git compares the trees while the base is worked out. */
@@ -94,7 +117,7 @@ async function planWork(session: Session, file: string): Promise<Work> {
   const current = await currentBase(session);
   const { config, rules } = current.policy;
   const policy = { config, rules: { ...rules, passes: config.plan?.passes ?? 1, match: 'content' as const } };
-  const base = { ...current, policy, debt: toDebt([]) };
+  const base = { ...current, policy, debt: new Debt() };
   return { base, changes: [{ path: toGitPath(planFolder + name), before: absent, after }] };
 }
 

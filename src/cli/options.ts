@@ -9,6 +9,11 @@ export function withScope(command: Command): Command {
     .addOption(
       command.createOption('--staged', 'the index, instead of the worktree').conflicts(['commit', 'plan']),
     )
+    .addOption(
+      command
+        .createOption('--tracked', 'what `git commit -a` would take: no untracked file')
+        .conflicts(['staged', 'commit', 'plan']),
+    )
     .addOption(command.createOption('--commit <rev>', 'a commit and the debt under it').conflicts('plan'))
     .option('--plan <file>', 'a plan or a spec, as text');
 }

@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import os from 'node:os';
 import { assess } from '../check/assess.js';
-import { configOnDisk } from '../check/disk-config.js';
+import { configOnDisk } from '../check/policies.js';
 import { type Session, withSession } from '../check/session.js';
-import { unsatisfied } from '../gate/file-status.js';
+import { unsatisfied } from '../gate/decision.js';
 import { withoutHolds } from '../gate/record.js';
 import { type FindingReport, findingReport, type StatusReport } from '../messages/status-report.js';
 import { requirePerson } from '../platform/person.js';
@@ -30,7 +30,7 @@ export async function approve(request: ApproveRequest): Promise<StatusReport> {
   await withSession({ ...request, network: true }, async (session) => {
     requirePerson(session.env, 'approve');
     configOnDisk(session.repo);
-    const assessment = await assess(session, { scope: request.scope, paths: request.paths, thorough: true });
+    const assessment = await assess(session, { scope: request.scope, paths: request.paths });
     // An untracked secret is rarely meant for a commit, so it has to be asked for by name.
     const items = [
       ...unsatisfied(assessment.items),

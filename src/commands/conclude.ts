@@ -11,7 +11,7 @@ export type ReviewOptions = Place &
 /** Takes a fresh look once a review is in, since the files may have moved meanwhile, and clears what it covers. */
 export function conclude(options: ReviewOptions): Promise<StatusReport> {
   return withSession(options, async (session) => {
-    const assessment = await assess(session, { scope: options.scope, paths: options.paths, thorough: true });
+    const assessment = await assess(session, { scope: options.scope, paths: options.paths });
     await clearLikelyCommits(session, assessment);
     return reportOn(session, assessment);
   });

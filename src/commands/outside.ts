@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { type Assessment, assess } from '../check/assess.js';
-import { findingsOn } from '../check/carried-findings.js';
 import { type Place, type Session, withSession } from '../check/session.js';
 import { currentBase, type Scope } from '../check/work.js';
-import { afterOf, beforeOf, type Change, type GitPath } from '../gate/change.js';
-import { type FileStatus, findingsOf } from '../gate/file-status.js';
-import { blocks, distinctFindings, type Finding } from '../gate/finding.js';
+import { afterOf, type Change, type GitPath } from '../gate/change.js';
+import type { FileStatus } from '../gate/decision.js';
+import { findingsOf } from '../gate/decision.js';
+import { distinctFindings, type Finding } from '../gate/finding.js';
 import { needsPerson, policyFile, type Rules } from '../gate/policy.js';
 import type { RecordedFinding, Review } from '../gate/record.js';
 import { displayPath, type StatusReport } from '../messages/status-report.js';
@@ -79,17 +79,9 @@ export async function finishScriptReview(
 
 /** The changes in a scope that an outside review can cover, each with the findings that await it. */
 export async function lookAt(session: Session, scope: Scope): Promise<Look> {
-  const assessment = await assess(session, { scope, thorough: true });
+  const assessment = await assess(session, { scope });
   const { rules } = assessment.base.policy;
   const items = assessment.items.filter((item) => isReviewable(item, rules));
-  if (scope.kind !== 'range') return { assessment, items };
-  // A range may start at a checkpoint whose findings are open, and must not step over them.
-  for (const item of items.filter(({ verdict }) => verdict.state === 'unreviewed')) {
-    const left = findingsOn(session, [beforeOf(item.change)]).filter((finding) =>
-      blocks(finding, rules.blockOn),
-    );
-    item.awaiting = [...(item.awaiting ?? []), ...left];
-  }
   return { assessment, items };
 }
 
@@ -135,7 +127,7 @@ export async function finishOutsideReview(
     const asked = new Set(pending.only ?? began.keys());
     const seen = look.items.filter((item) => isSteady(item) && asked.has(item.change.path));
     // A fix gets one chance to resolve a finding. It is not spent on a reviewer who was never told of it.
-    const unshownOn = ({ awaiting = [] }: FileStatus): Finding[] =>
+    const unshownOn = ({ verdict: { awaiting = [] } }: FileStatus): Finding[] =>
       awaiting.filter(({ id }) => pending.shown?.includes(id) === false && !answer.resolved.includes(id));
     const covered = answer.isPartial ? [] : seen.filter((item) => unshownOn(item).length === 0);
     await record(session, look, pending, covered, answer);
@@ -197,7 +189,8 @@ function withEarlierFindings(items: FileStatus[], raised: RecordedFinding[]): Fi
 
 /** What no model may be shown is left out, and so is what a person or upstream has answered for. */
 function isReviewable({ change, verdict, withheld }: FileStatus, rules: Rules): boolean {
-  const isSettled = verdict.route !== undefined && verdict.route.at(-1)?.by !== 'model';
+  const isSettled =
+    verdict.route !== undefined && !verdict.awaiting?.length && verdict.route.at(-1)?.by !== 'model';
   return verdict.state !== 'exempt' && !withheld && !isSettled && !needsPerson(change.path, rules);
 }
 

@@ -1,8 +1,10 @@
 import { type Assessment, assess } from '../check/assess.js';
-import { configOnDisk } from '../check/disk-config.js';
+import { configOnDisk } from '../check/policies.js';
 import { isOutOfRounds } from '../check/rounds.js';
 import { type Session, withSession } from '../check/session.js';
 import { type FileStatus, needsReviewer } from '../gate/file-status.js';
+import { currentBase } from '../check/work.js';
+import { findingsOf } from '../gate/decision.js';
 import { supportedGitVersion } from '../git/version.js';
 import { describeNext } from '../messages/lists.js';
 import { commandFor } from '../messages/next-step.js';
@@ -14,6 +16,7 @@ import { type Consultation, consult } from '../review/consult.js';
 import type { FileDiff } from '../review/file-diff.js';
 import { runFormatter } from '../review/format.js';
 import { withLineup } from '../review/lineup.js';
+import { possibleFixes } from '../review/possible-fixes.js';
 import { prepareFileDiffs } from '../review/prepare.js';
 import { pruneIfDue } from '../review/prune.js';
 import { hasTools, prepareTools } from '../review/tools/index.js';
@@ -69,7 +72,7 @@ async function assessFormatted(
   { scope, paths }: ReviewRequest,
   format: string[] | undefined,
 ): Promise<Assessment> {
-  const options = { scope, paths, thorough: true };
+  const options = { scope, paths };
   const assessment = await assess(session, options);
   const hasRun =
     format && (await runFormatter(session, assessment, assessment.items.filter(needsReviewer), format));
@@ -81,9 +84,8 @@ async function chooseFileDiffs(
   assessment: Assessment,
   disputed: string | undefined,
 ): Promise<FileDiff[]> {
-  const holdsDispute = ({ verdict, awaiting = [] }: FileStatus): boolean =>
-    verdict.state !== 'needs-approval' &&
-    [...verdict.findings, ...awaiting].some(({ id }) => id === disputed);
+  const holdsDispute = (item: FileStatus): boolean =>
+    item.verdict.state !== 'needs-approval' && findingsOf([item]).some(({ id }) => id === disputed);
   const items = assessment.items.filter(disputed ? holdsDispute : needsReviewer);
   if (disputed && items.length === 0) {
     throw usageError(
@@ -91,5 +93,6 @@ async function chooseFileDiffs(
       'For a staged or committed version, add --staged or --commit REV.',
     );
   }
-  return prepareFileDiffs(session, assessment, items, 'model');
+  const fileDiffs = await prepareFileDiffs(session, assessment, items, 'model');
+  return [...fileDiffs, ...(await possibleFixes(session, assessment))];
 }

@@ -1,5 +1,5 @@
 import { type AssessOptions, assess } from '../check/assess.js';
-import { configOnDisk } from '../check/disk-config.js';
+import { configOnDisk } from '../check/policies.js';
 import { type Place, type Session, withSession } from '../check/session.js';
 import { ownCommand } from '../messages/own-command.js';
 import type { StatusReport } from '../messages/status-report.js';

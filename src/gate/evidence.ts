@@ -1,5 +1,8 @@
+import type { GitPath } from './change.js';
 import { afterOf, type FileVersion, keyOf } from './change.js';
 import { distinctFindings, type Finding } from './finding.js';
+import type { ChangeMarks, Footprint, Mark } from './footprint.js';
+import type { Grounds, Hold, Resolution } from './record.js';
 import { type Derivation, type Review, type Step, withoutHolds } from './record.js';
 
 /** What is known about one version of one file. */
@@ -16,6 +19,28 @@ export interface Evidence {
   facts: ReadonlyMap<string, Facts>;
   /** The ids of dismissed and deferred findings. */
   closed: ReadonlySet<string>;
+  /** The findings that were raised on any version of a file, and are not closed. */
+  trailsOn: (path: GitPath) => Trail[];
+  /** By `changeKey`, for the changes that `needsMarks` picks. */
+  marks: ReadonlyMap<string, ChangeMarks>;
+}
+
+/** A finding, with what tells whether it follows to another version of one file. */
+export interface Trail {
+  finding: Finding;
+  footprint?: Footprint;
+  /** It was open in this worktree. */
+  isLocal: boolean;
+  /** Present once it has been resolved on some version: the marks that every fix took out. */
+  left?: Mark[];
+}
+
+/** `resolutions` are all that the finding has had. */
+export function toTrail(finding: Finding, hold: Hold, isLocal: boolean, resolutions: Resolution[]): Trail {
+  const { footprint } = hold;
+  const isLeft = (mark: Mark): boolean => resolutions.every(({ left }) => left?.includes(mark));
+  const left = resolutions.length > 0 ? (footprint?.made ?? []).filter(isLeft) : undefined;
+  return { finding, footprint, isLocal, left };
 }
 
 export function noFacts(file: FileVersion): Facts {
@@ -42,24 +67,21 @@ export function factsIn(record: Review | Derivation): Map<string, Facts> {
     for (const step of record.steps) about(targetOf(step)).steps.push(step);
     return all;
   }
-  const by = record.source === 'approve' ? 'person' : 'model';
+  const reviewers = [record.reviewer];
+  const who: Omit<Grounds, 'passes'> =
+    record.source === 'approve'
+      ? { by: 'person', reviewers }
+      : { by: 'model', reviewers, coveredBy: reviewers };
   for (const change of record.changes) {
     const { path, after: to, renamedFrom } = change;
     const passes = record.findings.length === 0 ? 'enough' : change.passes;
     for (const from of change.starts) {
-      about(afterOf(change)).steps.push({
-        path,
-        from,
-        to,
-        by,
-        reviewers: [record.reviewer],
-        passes,
-        renamedFrom,
-      });
+      about(afterOf(change)).steps.push({ kind: 'review', path, from, to, ...who, passes, renamedFrom });
     }
   }
   for (const finding of record.findings) {
-    for (const file of finding.holds) about(file).raised.push(withoutHolds(finding));
+    for (const { path, version } of finding.holds)
+      about({ path, version }).raised.push(withoutHolds(finding));
   }
   for (const { id, at } of record.resolved) {
     for (const file of at) about(file).resolved.push(id);
@@ -82,6 +104,15 @@ export function openFindings(file: FileVersion, evidence: Evidence): Finding[] {
     return held.filter(({ id }) => !facts.resolved.includes(id));
   };
   return distinctFindings(openAt(file).filter(({ id }) => !evidence.closed.has(id)));
+}
+
+/** The ids of the findings that were resolved on a version, or on one that it is a replay of. */
+export function resolvedOn(file: FileVersion, evidence: Evidence): string[] {
+  const versions = new Map([[keyOf(file), file]]);
+  for (const version of versions.values()) {
+    for (const source of replaySources(factsAbout(version, evidence))) versions.set(keyOf(source), source);
+  }
+  return [...versions.values()].flatMap((version) => factsAbout(version, evidence).resolved);
 }
 
 /** Every trusted commit that some step rests on. */

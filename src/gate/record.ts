@@ -1,5 +1,6 @@
-import type { FileVersion, GitPath, Version } from './change.js';
+import type { Change, FileVersion, GitPath, Version } from './change.js';
 import type { Finding } from './finding.js';
+import type { Footprint, Mark } from './footprint.js';
 
 /** All that the gate remembers. A record never changes once it is written. */
 export type GateRecord = Review | Derivation | Closure;
@@ -17,7 +18,9 @@ export interface Review {
   changes: ReviewedChange[];
   /** Those that it raised, and the earlier ones that it left open. */
   findings: RecordedFinding[];
-  resolved: { id: string; at: FileVersion[] }[];
+  resolved: Resolution[];
+  /** All of the work at the time, if findings were left open. Any change to it may be their fix. */
+  work?: { tree: string; upstream: readonly string[]; changes: Change[] };
   /** A person's note, or the author's dispute. */
   note?: string;
   cost?: Cost;
@@ -27,7 +30,20 @@ export interface Review {
 
 export interface RecordedFinding extends Finding {
   /** The versions that it is open on. */
-  holds: FileVersion[];
+  holds: Hold[];
+}
+
+export interface Hold extends FileVersion {
+  /** Of the change that led to this version. A binary has none, nor has a record of format 1. */
+  footprint?: Footprint;
+}
+
+export interface Resolution {
+  id: string;
+  /** The versions that the fault was found to be gone from. */
+  at: FileVersion[];
+  /** The marks of the faulty change that those versions lack. Where one comes back, so may the fault. */
+  left?: Mark[];
 }
 
 export function withoutHolds({ holds: _, ...finding }: RecordedFinding): Finding {
@@ -76,19 +92,31 @@ export interface Closure {
   reason: string;
 }
 
+/** A rule that anyone can check, by which a change needs no judgement. */
+export type Proof = 'part' | 'format' | 'version';
+
 /** One step of a route: `path` may go from one version to the other. */
-export interface Step {
+export interface Step extends Grounds {
+  kind: 'review' | 'trusted' | 'replay' | 'proof';
   path: GitPath;
   from: Version;
   to: Version;
-  /** The least authority that the step rests on. */
-  by: 'model' | 'person' | 'trusted';
+  renamedFrom?: FileVersion;
+  /** For a replay, the version that was merged onto `from`. Its findings follow. */
+  replayOf?: FileVersion;
+}
+
+/** What a step, or a whole route, rests on. */
+export interface Grounds {
+  /** The least authority in it. It is `proof` only if there is nothing else. */
+  by: 'model' | 'person' | 'trusted' | 'proof';
+  /** Everyone who saw some of it. */
   reviewers: string[];
+  /** The reviewers who each saw all of it. Absent if no model had a part, so that none is missing. */
+  coveredBy?: string[];
   /** `enough` meets any floor. */
   passes: number | 'enough';
-  renamedFrom?: FileVersion;
-  /** For a replay, the two versions that were merged. Their findings follow. */
-  replayOf?: FileVersion[];
-  /** The trusted commits that the step rests on. It is void once they are in the parent's history. */
+  proofs?: Proof[];
+  /** The trusted commits in it. It is void once they are in the parent's history. */
   commits?: string[];
 }

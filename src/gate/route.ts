@@ -1,6 +1,6 @@
 import type { Change, Version } from './change.js';
 import { type Evidence, factsAbout } from './evidence.js';
-import type { Step } from './record.js';
+import type { Grounds, Step } from './record.js';
 
 /**
  * Finds steps that lead from a change's before to its after. The last step decides whether the
@@ -39,14 +39,30 @@ export function isAllReviewed(route: Step[]): boolean {
 }
 
 /** What a whole route rests on, as if it were one step. The route is not empty. */
-export function summarize(route: Step[]): Pick<Step, 'by' | 'reviewers' | 'passes' | 'commits'> {
-  const restsOn = (by: Step['by']): boolean => route.some((step) => step.by === by);
+export function summarize(route: Grounds[]): Grounds {
+  const restsOn = (by: Grounds['by']): boolean => route.some((step) => step.by === by);
+  const all = <Value>(pick: (step: Grounds) => Value[] | undefined): Value[] => [
+    ...new Set(route.flatMap((step) => pick(step) ?? [])),
+  ];
+  const sawAll = (reviewer: string): boolean => route.every((step) => isCoveredBy(step, reviewer));
+  const proofs = all((step) => step.proofs);
   return {
-    by: (['model', 'person'] as const).find(restsOn) ?? 'trusted',
-    reviewers: [...new Set(route.flatMap((step) => step.reviewers))],
-    passes: (route.at(-1) as Step).passes,
-    commits: [...new Set(route.flatMap((step) => step.commits ?? []))],
+    by: (['model', 'person', 'trusted'] as const).find(restsOn) ?? 'proof',
+    reviewers: all((step) => step.reviewers),
+    coveredBy: restsOn('model') ? all((step) => step.coveredBy).filter(sawAll) : undefined,
+    passes: passesOf(route),
+    proofs: proofs.length > 0 ? proofs : undefined,
+    commits: all((step) => step.commits),
   };
+}
+
+export function isCoveredBy({ coveredBy }: Grounds, reviewer: string): boolean {
+  return coveredBy?.includes(reviewer) ?? true;
+}
+
+/** The last step decides, unless it is a proof: formatting a file is no second look at it. */
+export function passesOf(route: Grounds[]): Grounds['passes'] {
+  return route.findLast(({ by }) => by !== 'proof')?.passes ?? 'enough';
 }
 
 interface Link {

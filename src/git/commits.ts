@@ -44,6 +44,11 @@ export async function mergeBase(git: Git, commits: string[]): Promise<string | u
   return (await git.run(['merge-base', ...commits], { allow: [1] })).stdout.toString().trim() || undefined;
 }
 
+/** Every commit where two parted. Merges that cross give several. */
+export async function mergeBases(git: Git, commits: string[]): Promise<string[]> {
+  return fields((await git.run(['merge-base', '--all', ...commits], { allow: [1] })).stdout, '\n');
+}
+
 /** A commit for git to merge or compare. The same tree and parents always give the same id. */
 export function putCommit(git: Git, tree: string, parents: string[]): string {
   return git.put('commit', commitContent(tree, parents));

@@ -18,6 +18,8 @@ export interface GitOptions {
 interface CallOnIndex extends GitCall {
   /** The index file to work on. */
   index?: string;
+  /** Variables for this call alone. */
+  env?: NodeJS.ProcessEnv;
 }
 
 // Settings that would change what a plumbing command prints or matches.
@@ -57,7 +59,11 @@ export class Git {
 
   run(args: string[], call: CallOnIndex = {}): Promise<GitResult> {
     const { cwd, env } = this.place;
-    return runGit(args, { cwd, env: call.index ? { ...env, GIT_INDEX_FILE: call.index } : env }, call);
+    return runGit(
+      args,
+      { cwd, env: { ...env, ...call.env, ...(call.index && { GIT_INDEX_FILE: call.index }) } },
+      call,
+    );
   }
 
   /** Runs a command that may name objects from `put`. */

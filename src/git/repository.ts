@@ -16,7 +16,7 @@ export interface Repository {
   indexFile: string;
   hash: 'sha1' | 'sha256';
   /** The commits of the remote-tracking branches, if they were asked for. */
-  remoteTips: string[];
+  remoteTips: { all: string[]; ofOrigin: string[] };
 }
 
 /** `withRemoteTips` spares a verdict a second process. */
@@ -32,7 +32,8 @@ export async function findRepository(
     '--git-common-dir',
     ...['--git-path', 'objects'],
     '--show-object-format',
-    ...(withRemoteTips ? ['--remotes'] : []),
+    // The answer to the option between them is no commit id, and so parts the two lists.
+    ...(withRemoteTips ? ['--remotes', '--show-object-format', '--remotes=origin'] : []),
     // Last, because git stops here in a bare repository.
     '--show-toplevel',
   ];
@@ -59,6 +60,6 @@ export async function findRepository(
     objectDir,
     indexFile,
     hash,
-    remoteTips: rest,
+    remoteTips: { all: rest.slice(0, rest.indexOf(hash)), ofOrigin: rest.slice(rest.indexOf(hash) + 1) },
   };
 }

@@ -1,5 +1,6 @@
 import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
+import { debug } from '../platform/debug.js';
 import { errorCode, type GateError, unavailableError } from '../platform/errors.js';
 import { largeWork } from '../platform/large-work.js';
 
@@ -72,6 +73,7 @@ export function startGit(
   { cwd, env, takesInput }: GitPlace & { takesInput: boolean },
   onEnd: (end: GitEnd) => void,
 ): GitProcess {
+  debug('git %s', args.join(' '));
   const child = spawn('git', args, {
     cwd,
     env,

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type FileVersion, type GitPath, oidOf, pathBytes } from '../gate/change.js';
+import { errorCode } from '../platform/errors.js';
 import { makeObject } from './loose-object.js';
 import type { Repository } from './repository.js';
 
@@ -35,8 +36,14 @@ export function readIfExactly(repo: Repository, file: FileVersion, most: number)
 
 /** Nothing, unless it is a regular file. */
 export function statFile(repo: Repository, file: GitPath): fs.Stats | undefined {
-  const stats = fs.lstatSync(nameOnDisk(repo, file), { throwIfNoEntry: false });
-  return stats?.isFile() ? stats : undefined;
+  try {
+    const stats = fs.lstatSync(nameOnDisk(repo, file), { throwIfNoEntry: false });
+    return stats?.isFile() ? stats : undefined;
+  } catch (error) {
+    // A folder on the way has become a file.
+    if (errorCode(error) === 'ENOTDIR') return undefined;
+    throw error;
+  }
 }
 
 function nameOnDisk(repo: Repository, file: GitPath): Buffer {

@@ -1,10 +1,12 @@
-import { changesOn } from '../check/changes.js';
-import { judgeCommit } from '../check/commit.js';
+import type { Decision } from '../check/decide.js';
+import { decideWork } from '../check/decide.js';
 import type { CommitBase } from '../check/history/commit-base.js';
+import { changesOn } from '../check/history/commit-base.js';
 import type { Session } from '../check/session.js';
 import { absent, afterOf, type Change } from '../gate/change.js';
+import type { FileStatus } from '../gate/decision.js';
+import { stoppingCommit } from '../gate/decision.js';
 import { factsAbout } from '../gate/evidence.js';
-import { type FileStatus, unsatisfied } from '../gate/file-status.js';
 import { readCommit } from '../git/commits.js';
 import { versionAt } from '../git/trees.js';
 import { leavePass } from '../state/clearances.js';
@@ -12,9 +14,8 @@ import { leavePass } from '../state/clearances.js';
 /** `pre-commit` cannot see `--amend`, so it judges the tree against HEAD's parents too, and tells the next hook. */
 export async function clearAmend(
   session: Session,
-  base: CommitBase,
+  { base, refused }: Decision,
   tree: string,
-  items: FileStatus[],
 ): Promise<boolean> {
   const [head, merging] = base.parents;
   if (!head || merging) return false;
@@ -22,7 +23,6 @@ export async function clearAmend(
   const { parents, authorDate } = await readCommit(git, head);
   // An amend keeps the author's date unless it is told otherwise, so this can only spare us work.
   const isLikely = session.env.GIT_AUTHOR_DATE === `@${authorDate}`;
-  const refused = unsatisfied(items);
   if (!isLikely && refused.length === 0) return false;
   const trees = await Promise.all(parents.map((oid) => git.info(`${oid}^{tree}`)));
   // A shallow or treeless clone may end here.
@@ -34,7 +34,7 @@ export async function clearAmend(
     return amended;
   };
   const isCovered = async (changes: Change[]): Promise<boolean> =>
-    unsatisfied(await judgeCommit(session, await amendedBase(), changes)).length === 0;
+    stoppingCommit((await decideWork(session, { base: await amendedBase(), changes })).files).length === 0;
 
   // HEAD may be huge, so first see whether an amend would help with what was refused.
   if (parents.length < 2) {

@@ -1,9 +1,7 @@
 import { noteCheckpoints } from '../check/clear.js';
-import { judgeCommit, markWithheld, requireSoundConfig } from '../check/commit.js';
+import { decideCommit } from '../check/decide.js';
 import type { Session } from '../check/session.js';
 import { workOf } from '../check/work.js';
-import { unsatisfied } from '../gate/file-status.js';
-import { isCheckpoint } from '../gate/policy.js';
 import { readCommit } from '../git/commits.js';
 import type { HookOutcome } from '../messages/refusal.js';
 import { describeRefusal, pass, refuse } from '../messages/refusal.js';
@@ -15,15 +13,14 @@ export async function newCommit(session: Session, oid: string): Promise<HookOutc
   const { git } = session;
   const commit = await readCommit(git, oid);
   const { tree, parents, subject } = commit;
-  const { base, changes } = await workOf(session, commit);
+  const { base, refused: items } = await decideCommit(session, {
+    ...(await workOf(session, commit)),
+    subject,
+  });
   const { config } = base.policy;
-  await requireSoundConfig(session, base, changes);
   await noteCheckpoints(session, base);
-  if (isCheckpoint(config.checkpoints, subject)) return pass;
+  if (items.length === 0) return pass;
 
-  const items = await judgeCommit(session, base, changes);
-  if (unsatisfied(items).length === 0) return pass;
-  await markWithheld(session, base, items);
   const wasRewritten = changedSincePreCommit(session.cache, { tree, parents }, session.env);
   const notes = wasRewritten ? [rewrittenByHook] : await rewrittenNote(session, base, items);
   if (config.mode === 'block') notes.push(await resumeNote(session, commit));

@@ -1,13 +1,17 @@
-import { debtAt } from '../check/push.js';
+import { decidePush } from '../check/decide.js';
 import type { Session } from '../check/session.js';
+import { modes, toGitPath } from '../gate/change.js';
 import type { PushedRef } from '../gate/push.js';
 import { holdsNoWork } from '../gate/push.js';
-import type { Git } from '../git/git.js';
+import { putCommit, treeOf } from '../git/commits.js';
+import { readHead } from '../git/head.js';
+import { editTree } from '../git/trees.js';
 import { ownCommand } from '../messages/own-command.js';
 import type { HookOutcome } from '../messages/refusal.js';
 import { describeRefusal, pass, refuse } from '../messages/refusal.js';
 import { unavailableError, usageError } from '../platform/errors.js';
 import { receiptDemand } from '../receipts/publish/demand.js';
+import { keepCommit } from '../state/blobs.js';
 import { readBaseline } from '../state/installation.js';
 
 /** What git tells the hook. */
@@ -20,7 +24,7 @@ export interface Push {
 
 /** Refuses debt, and publishes a receipt for what it lets pass, where the project asks for one. */
 export async function prePush(session: Session, push: Push): Promise<HookOutcome> {
-  const { pushed, replaced } = await readUpdates(session.git, push.input);
+  const { pushed, replaced } = await readUpdates(session, push.input);
   if (pushed.length === 0) return pass;
   // A push to a URL has no remote-tracking branch to say what is there already.
   session.trust.add(replaced);
@@ -50,10 +54,10 @@ export async function judgePush(session: Session, pushed: PushedRef[]): Promise<
   // One walk for all of them.
   await session.history.walkTo(pushed.map(({ commit }) => commit));
   for (const { ref, commit } of pushed) {
-    const owed = await debtAt(session, commit);
-    if (!owed) continue;
-    const { items, scope, base } = owed;
+    const { base, refused: items } = await decidePush(session, commit);
+    if (items.length === 0) continue;
     const { config } = base.policy;
+    const scope = { kind: 'commit', revision: commit } as const;
     const action = `push of ${ref.replace(/^refs\/(heads|tags)\//, '')}`;
     outcome = refuse(config, describeRefusal(session, { action, items, config, scope }));
     if (outcome.refused) break;
@@ -62,7 +66,11 @@ export async function judgePush(session: Session, pushed: PushedRef[]): Promise<
 }
 
 /** The commits that are pushed, and those that the remote says they replace. */
-async function readUpdates(git: Git, input: string): Promise<{ pushed: PushedRef[]; replaced: string[] }> {
+async function readUpdates(
+  session: Session,
+  input: string,
+): Promise<{ pushed: PushedRef[]; replaced: string[] }> {
+  const { git } = session;
   const pushed: PushedRef[] = [];
   const replaced: string[] = [];
   for (const line of input.split('\n').filter(Boolean)) {
@@ -71,10 +79,24 @@ async function readUpdates(git: Git, input: string): Promise<{ pushed: PushedRef
     if (!ref) throw unavailableError(`git gave pre-push a line that cannot be read: ${line}`);
     // Both names count, or any commit could go up as a note.
     if ((holdsNoWork(source) && holdsNoWork(ref)) || /^0+$/.test(local)) continue;
-    const { oid, type } = await git.read(`${local}^{}`);
-    if (type === 'commit') pushed.push({ ref, commit: oid });
+    pushed.push({ ref, commit: await asCommit(session, local, ref) });
     const there = /^0+$/.test(remote) ? undefined : await git.info(`${remote}^{}`);
     if (there?.type === 'commit') replaced.push(there.oid);
   }
   return { pushed, replaced };
+}
+
+/**
+ * A tag may lead to a tree or a blob. That is judged as a commit on top of HEAD would be, which is kept so that
+ * a review can name it. A blob is a new file there, under a name that no glob is likely to exempt.
+ */
+export async function asCommit({ git, layout }: Session, name: string, ref: string): Promise<string> {
+  const { oid, type } = (await git.info(`${name}^{}`)) ?? (await git.read(name));
+  if (type === 'commit') return oid;
+  const head = await readHead(git);
+  const file = [toGitPath(`${ref.replaceAll('/', '-')}.tagged`), `${modes.file}:${oid}`] as const;
+  const tree = type === 'tree' ? oid : (await editTree(git, await treeOf(git, head), [file])).tree;
+  const commit = putCommit(git, tree, head ? [head] : []);
+  for (const made of [tree, commit]) keepCommit(layout, await git.read(made));
+  return commit;
 }

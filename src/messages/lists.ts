@@ -1,3 +1,4 @@
+import { isSatisfied } from '../gate/verdict.js';
 import { mostUntracked } from '../gate/withheld.js';
 import { printable, printableLines } from '../platform/printable.js';
 import { count, indent } from '../platform/words.js';
@@ -24,14 +25,32 @@ export const withheldReasons = {
   crowded: `more than ${mostUntracked} files`,
 } as const;
 
-export function listChanges(changes: ChangeReport[], most: number, paint: Paint = plain): string {
-  const width = Math.max(...changes.slice(0, most).map(({ state }) => states[state][1].length));
-  return listCut(changes, most, ({ path, state, kind, debt, withheld }) => {
-    const [colour, label] = states[state];
-    const notes = [kind !== 'modified' && kind, debt && 'debt', withheld && withheldReasons[withheld]].filter(
-      Boolean,
-    );
-    return `${paint(colour, label.padEnd(width))}  ${printable(path)}${notes.length > 0 ? paint('dim', ` (${notes.join(', ')})`) : ''}`;
+const bases = {
+  reviewed: 'reviewed',
+  trusted: 'trusted',
+  part: 'part of a change',
+  format: 'format only',
+  version: 'version only',
+} as const;
+
+export function listChanges(all: ChangeReport[], most: number, paint: Paint = plain): string {
+  const changes = joinRenames(all);
+  const labelOf = ({ state, basis }: ChangeReport): string => (basis ? bases[basis] : states[state][1]);
+  const width = Math.max(...changes.slice(0, most).map((change) => labelOf(change).length));
+  return listCut(changes, most, (change) => {
+    const { path, state, kind, debt, withheld, renamedFrom } = change;
+    const what = renamedFrom ? `renamed from ${printable(renamedFrom)}` : kind !== 'modified' && kind;
+    const notes = [what, debt && 'debt', withheld && withheldReasons[withheld]].filter(Boolean);
+    return `${paint(states[state][0], labelOf(change).padEnd(width))}  ${printable(path)}${notes.length > 0 ? paint('dim', ` (${notes.join(', ')})`) : ''}`;
+  });
+}
+
+/** A rename is one change, unless its deletion is the half that stands in the way. */
+export function joinRenames(changes: ChangeReport[]): ChangeReport[] {
+  const moved = new Map(changes.map((change) => [change.renamedFrom, change]));
+  return changes.filter(({ path, state }) => {
+    const other = moved.get(path);
+    return !other || (other.state !== state && !isSatisfied({ state }));
   });
 }
 
@@ -66,7 +85,7 @@ export function causeOf(changes: ChangeReport[]): string {
     ['needs-approval', "needs a person's approval", "need a person's approval"],
   ] as const;
   const parts = causes.flatMap(([state, one, many]) => {
-    const amount = changes.filter((change) => change.state === state).length;
+    const amount = joinRenames(changes).filter((change) => change.state === state).length;
     return amount === 0 ? [] : [`${count(amount, 'change')} ${amount === 1 ? one : many}`];
   });
   return parts.join(', ');

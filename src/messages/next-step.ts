@@ -3,7 +3,8 @@ import { isOutOfRounds } from '../check/rounds.js';
 import type { Session } from '../check/session.js';
 import type { Scope } from '../check/work.js';
 import { type Config, vendorClis } from '../config/schema.js';
-import { type FileStatus, findingsOf, needsReviewer, unsatisfied } from '../gate/file-status.js';
+import type { FileStatus } from '../gate/decision.js';
+import { findingsOf, needsReviewer, unsatisfied } from '../gate/decision.js';
 import { findProgram } from '../platform/programs/find-program.js';
 import { count, shellWord } from '../platform/words.js';
 import { ownCommand } from './own-command.js';
@@ -67,7 +68,7 @@ export function commandFor(
 }
 
 function scopeArguments({ cwd }: Session, scope: Scope): string[] {
-  if (scope.kind === 'staged') return ['--staged'];
+  if (scope.kind === 'staged' || scope.kind === 'tracked') return [`--${scope.kind}`];
   if (scope.kind === 'plan') return ['--plan', shellWord(path.resolve(cwd, scope.file))];
   if (scope.kind === 'worktree') return [];
   const revision = scope.kind === 'commit' ? scope.revision : scope.head;

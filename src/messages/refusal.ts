@@ -1,5 +1,5 @@
 import type { Session } from '../check/session.js';
-import { findingsOf, unsatisfied } from '../gate/file-status.js';
+import { findingsOf, unsatisfied } from '../gate/decision.js';
 import { printable } from '../platform/printable.js';
 import { causeOf, describeNext, findingLine, listChanges, listCut, paragraphs } from './lists.js';
 import { nextStep, type Situation } from './next-step.js';

@@ -1,13 +1,15 @@
 import type { Assessment } from '../check/assess.js';
-import { configOnDisk } from '../check/disk-config.js';
+import { configOnDisk } from '../check/policies.js';
 import type { Session } from '../check/session.js';
 import { absent, type Change, type GitPath, pathBytes, pathText } from '../gate/change.js';
+import type { FileStatus, GateState } from '../gate/decision.js';
+import { findingsOf } from '../gate/decision.js';
 import { planFolder } from '../gate/exempt.js';
-import { type FileStatus, findingsOf, type GateState } from '../gate/file-status.js';
 import { blocks, type Finding, type Severity } from '../gate/finding.js';
 import { policyFile } from '../gate/policy.js';
 import { escapeBytes } from '../gate/text.js';
 import type { ChangeState } from '../gate/verdict.js';
+import { basisOf } from '../gate/verdict.js';
 import type { Unread, Withheld } from '../gate/withheld.js';
 import { nextStep } from './next-step.js';
 import { ownCommand } from './own-command.js';
@@ -16,6 +18,10 @@ export interface ChangeReport {
   path: string;
   state: ChangeState;
   kind: 'added' | 'modified' | 'deleted' | 'conflict';
+  /** What covers it: a review, others' published work, or a proof. */
+  basis?: ReturnType<typeof basisOf>;
+  /** For a new file, the deleted one that it is a rename of. That is listed too. */
+  renamedFrom?: string;
   /** Some of it is committed already, and stops the push. */
   debt: boolean;
   withheld?: Withheld;
@@ -53,7 +59,7 @@ function statusReport(session: Session, assessment: Assessment, warnings: string
     state,
     fingerprint: snapshot?.fingerprint.id ?? null,
     changes: items.map(changeReport),
-    debt: assessment.debt.map(({ change }) => displayPath(change.path)),
+    debt: base.debt.changes().map(({ path }) => displayPath(path)),
     withheld: [
       ...assessment.setAside.map(({ change, withheld }) => ({ path: change.path, reason: withheld })),
       ...(snapshot?.unread ?? []),
@@ -72,6 +78,8 @@ export function changeReport(item: FileStatus): ChangeReport {
     path: displayPath(change.path),
     state: verdict.state,
     kind: kindOf(change),
+    basis: verdict.state === 'covered' ? basisOf(verdict) : undefined,
+    renamedFrom: item.renamedFrom && displayPath(item.renamedFrom.path),
     debt: isDebt,
     withheld,
     findings,

@@ -5,6 +5,7 @@ import {
   causeOf,
   describeFinding,
   describeNext,
+  joinRenames,
   listChanges,
   listCut,
   type Paint,
@@ -35,7 +36,7 @@ function headline({ state, changes }: StatusReport): string {
   if (state !== 'satisfied') return `${causeOf(changes)}.`;
   return changes.length === 0
     ? 'Nothing to review.'
-    : `Satisfied: ${count(changes.length, 'change')} covered.`;
+    : `Satisfied: ${count(joinRenames(changes).length, 'change')} covered.`;
 }
 
 function debtNote({ state }: StatusReport): string {

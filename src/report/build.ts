@@ -1,8 +1,7 @@
 import { type Assessment, assess } from '../check/assess.js';
-import { debtAt } from '../check/push.js';
+import { decidePush } from '../check/decide.js';
 import { type Place, type Session, withSession } from '../check/session.js';
-import type { JudgedChange } from '../gate/file-status.js';
-import { unsatisfied } from '../gate/file-status.js';
+import type { JudgedChange } from '../gate/verdict.js';
 import { listCommits } from '../git/commits.js';
 import { reportOn } from '../messages/status-report.js';
 import { toLog } from '../review/log.js';
@@ -25,7 +24,7 @@ export interface ReportOptions extends Place {
 export function buildReport({ base: requested, cwd, env }: ReportOptions = {}): Promise<Report> {
   return withSession({ cwd, env, network: true }, async (session) => {
     const { git } = session;
-    const assessment = await assess(session, { thorough: true });
+    const assessment = await assess(session);
     const { parents, policy } = assessment.base;
     const branch = (await git.run(['branch', '--show-current'])).stdout.toString().trim() || null;
     const base = await findBase(session, parents, { branch, requested });
@@ -62,5 +61,5 @@ export function buildReport({ base: requested, cwd, env }: ReportOptions = {}): 
 
 async function owedBy(strict: Session, { base }: Assessment): Promise<JudgedChange[]> {
   const [head] = base.parents;
-  return head ? unsatisfied((await debtAt(strict, head))?.items ?? []) : [];
+  return head ? (await decidePush(strict, head)).refused : [];
 }

@@ -1,9 +1,9 @@
 import type { Assessment } from '../check/assess.js';
+import { loadContent } from '../check/load-content.js';
 import { byPath } from '../gate/change.js';
 import { diffTrees, type TreeChange } from '../git/diff.js';
 import type { Git } from '../git/git.js';
 import { editTree } from '../git/trees.js';
-import { loadContent } from '../review/load-content.js';
 
 /** How the worktree differs from the base, and whatever else the gate has to say something about. */
 export async function changesSince(

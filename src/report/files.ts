@@ -1,8 +1,9 @@
 import type { Assessment } from '../check/assess.js';
 import type { Session } from '../check/session.js';
 import { absent, type GitPath } from '../gate/change.js';
+import type { FileStatus } from '../gate/decision.js';
 import { isExempt } from '../gate/exempt.js';
-import type { FileStatus, JudgedChange } from '../gate/file-status.js';
+import type { JudgedChange } from '../gate/verdict.js';
 import type { TreeChange } from '../git/diff.js';
 import type { Git } from '../git/git.js';
 import { displayPath } from '../messages/status-report.js';

@@ -1,7 +1,8 @@
-import { findingsOn } from '../check/carried-findings.js';
+import { findingsOn } from '../check/findings.js';
 import type { Session } from '../check/session.js';
 import { afterOf, type Change } from '../gate/change.js';
-import { type FileStatus, findingsOf } from '../gate/file-status.js';
+import type { FileStatus } from '../gate/decision.js';
+import { findingsOf } from '../gate/decision.js';
 import { distinctFindings, type Finding, type Severity } from '../gate/finding.js';
 import { withoutHolds } from '../gate/record.js';
 import { findingReport } from '../messages/status-report.js';

@@ -1,8 +1,8 @@
 import type { Assessment } from '../check/assess.js';
 import type { Session } from '../check/session.js';
 import { afterOf, beforeOf, type FileVersion, type GitPath, keyOf } from '../gate/change.js';
+import { unsatisfied } from '../gate/decision.js';
 import { targetOf } from '../gate/evidence.js';
-import { unsatisfied } from '../gate/file-status.js';
 import type { Finding } from '../gate/finding.js';
 import { routeOf } from '../gate/verdict.js';
 import type { CommitNode } from '../git/commits.js';
@@ -72,7 +72,7 @@ function sourcesOf(record: StoredRecord, { path, version }: FileVersion): FileVe
   if (record.kind === 'derivation') {
     return record.steps
       .filter((step) => step.path === path && step.to === version)
-      .flatMap(({ from, replayOf = [] }) => replayOf.filter((source) => source.version !== from));
+      .flatMap(({ replayOf }) => replayOf ?? []);
   }
   const change = record.changes.find((other) => other.path === path && other.after === version);
   return change?.starts.slice(1).map((start) => ({ path, version: start })) ?? [];

@@ -1,4 +1,4 @@
-import type { GateState } from '../gate/file-status.js';
+import type { GateState } from '../gate/decision.js';
 import type { ChangeState } from '../gate/verdict.js';
 import type { Unread, Withheld } from '../gate/withheld.js';
 import type { ChangeReport, FindingReport } from '../messages/status-report.js';

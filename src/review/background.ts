@@ -1,10 +1,15 @@
 import path from 'node:path';
 import type { Assessment } from '../check/assess.js';
-import { displacedFindings } from '../check/carried-findings.js';
+import { findingsOn } from '../check/findings.js';
 import type { CommitBase } from '../check/history/commit-base.js';
+import { recentReviews } from '../check/rounds.js';
 import type { Session } from '../check/session.js';
 import { readSettled } from '../check/settled-text.js';
 import { type GitPath, pathText, toGitPath } from '../gate/change.js';
+import type { FileStatus } from '../gate/decision.js';
+import { findingsOf } from '../gate/decision.js';
+import type { Finding, Severity } from '../gate/finding.js';
+import { blocks } from '../gate/finding.js';
 import type { Git } from '../git/git.js';
 import { locateLedger } from '../ledger/locate.js';
 import { readLedger } from '../ledger/operations.js';
@@ -32,7 +37,7 @@ export async function gatherBackground(
   const { checklist, warning } = await checklistToInject(session.repo, session.env);
   if (warning) warn(warning);
   const task = checklist && cut((await maskerOf(session.git)).prose(checklist));
-  const displaced = scope.kind === 'worktree' ? displacedFindings(session, items, blockOn) : [];
+  const displaced = scope.kind === 'plan' ? [] : displacedFindings(session, items, blockOn);
   return (fileDiffs) => {
     const paths = [...new Set(fileDiffs.flatMap(({ item, from }) => [item.change.path, from.path]))];
     const deferred = openEntriesConcerning(ledger, paths.map(pathText)).map(
@@ -86,4 +91,13 @@ function closedFindings({ records }: Session, paths: GitPath[]): string[] {
     const where = finding.path === undefined ? '' : `${pathText(finding.path)}: `;
     return `${where}${finding.title} (${finding.severity}, ${action === 'dismiss' ? 'dismissed' : 'deferred'}: ${reason})`;
   });
+}
+
+/** The last review's blocking findings that follow to none of these files. The faulty lines may only have moved. */
+function displacedFindings(session: Session, items: FileStatus[], blockOn: Severity): Finding[] {
+  const [latest] = recentReviews(session.records, 1);
+  const following = new Set(findingsOf(items).map(({ id }) => id));
+  return findingsOn(session, latest?.findings.flatMap(({ holds }) => holds) ?? []).filter(
+    (finding) => blocks(finding, blockOn) && !following.has(finding.id),
+  );
 }

@@ -1,5 +1,5 @@
 import type { FileVersion } from '../gate/change.js';
-import type { FileStatus } from '../gate/file-status.js';
+import type { FileStatus } from '../gate/decision.js';
 import type { Finding } from '../gate/finding.js';
 
 /** Marks a diff that leaves out what an earlier review has seen. */
@@ -18,11 +18,13 @@ export interface FileDiff {
   hunks: string;
   /** The open findings that pass to this version unless the review resolves them. */
   carried: Finding[];
+  /** It is shown only because it may be the fix of a finding: an exempt edit, or a file that was restored. */
+  isContext?: boolean;
   /** How many reviews this work has had before. */
   passes: number;
 }
 
-/** Whether it holds anything that no reviewer has seen. */
-export function isNew({ item }: FileDiff): boolean {
-  return item.verdict.route === undefined;
+/** Whether it holds anything that no reviewer has seen beside the open findings. */
+export function isNew({ item: { verdict }, isContext }: FileDiff): boolean {
+  return isContext || !verdict.route || Boolean(verdict.awaiting?.length);
 }

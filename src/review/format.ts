@@ -1,7 +1,7 @@
 import type { Assessment } from '../check/assess.js';
 import type { Session } from '../check/session.js';
 import { type GitPath, isRegularFile, pathText, toGitPath } from '../gate/change.js';
-import type { FileStatus } from '../gate/file-status.js';
+import type { FileStatus } from '../gate/decision.js';
 import { runGit, terminated } from '../git/run.js';
 import { statFile } from '../git/worktree.js';
 import { programFailure, runProgram } from '../platform/programs/run-program.js';
@@ -22,7 +22,7 @@ export async function runFormatter(
     .filter(({ isPending, change }) => isPending && isRegularFile(change.after))
     .map(({ change }) => change.path)
     // A name that is not UTF-8 cannot be an argument, and a half-staged file cannot be staged again.
-    .filter((path) => toGitPath(pathText(path)) === path && (scope.kind === 'worktree' || isAsStaged(path)));
+    .filter((path) => toGitPath(pathText(path)) === path && (scope.kind !== 'staged' || isAsStaged(path)));
 
   for (let start = 0; start < paths.length; start += namesPerRun) {
     const names = paths.slice(start, start + namesPerRun).map((path) => pathText(path).replace(/^-/, './-'));

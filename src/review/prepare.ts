@@ -1,17 +1,18 @@
 import type { Assessment } from '../check/assess.js';
-import { awaitingFindings, findingsOn } from '../check/carried-findings.js';
-import type { CommitBase } from '../check/history/commit-base.js';
+import { findingsOn, followingFindings } from '../check/findings.js';
+import { loadContent } from '../check/load-content.js';
 import type { Session } from '../check/session.js';
-import { absent, afterOf, beforeOf, type FileVersion, keyOf, pathText } from '../gate/change.js';
-import type { FileStatus } from '../gate/file-status.js';
+import { afterOf, beforeOf, keyOf, pathText } from '../gate/change.js';
+import type { FileStatus } from '../gate/decision.js';
+import { findingsOf } from '../gate/decision.js';
 import { distinctFindings, type Finding } from '../gate/finding.js';
 import { unavailableError } from '../platform/errors.js';
 import { type FileDiff, sinceLastReview } from './file-diff.js';
-import { loadContent } from './load-content.js';
-import { findOrigins, type Origin } from './renames.js';
+import { findOrigins, type Origin, startOf } from './renames.js';
 import { type Rendered, render } from './render.js';
 import { type StartingPoint, startingPoints } from './starting-points.js';
 import { findGenerated } from './summaries/generated.js';
+import { findReplaysOnTheWay } from './starting-points.js';
 
 /** Works out what to show for each of these items: the smallest diff that leaves nothing unseen. */
 export async function prepareFileDiffs(
@@ -24,10 +25,20 @@ export async function prepareFileDiffs(
   const { base } = assessment;
   await loadContent(git, assessment, items);
   const origins = await findOrigins(session, assessment, items);
-  const plans: { item: FileStatus; origin?: Origin; points: StartingPoint[] }[] = [];
+  await findReplaysOnTheWay(session, base, items);
+  const plans: { item: FileStatus; origin?: Origin; following: Finding[]; points: StartingPoint[] }[] = [];
   for (const item of items) {
     const origin = origins.get(item.change.path);
-    plans.push({ item, origin, points: await startingPoints(session, base, item, origin) });
+    const moved = origin
+      ? await followingFindings(session, item.change, base.policy.rules, startOf(origin))
+      : [];
+    const following = [...findingsOf([item]), ...moved];
+    plans.push({
+      item,
+      origin,
+      following,
+      points: await startingPoints(session, base, { item, origin, following }),
+    });
   }
 
   const pairs = plans.flatMap(({ item, points }) =>
@@ -37,7 +48,7 @@ export async function prepareFileDiffs(
   const generated = audience === 'model' ? await findGenerated(git, base, paths) : undefined;
   const diffs = await render(git, pairs, audience, generated);
   let next = 0;
-  const fileDiffs = plans.map(({ item, origin, points }): FileDiff => {
+  const fileDiffs = plans.map(({ item, origin, following, points }): FileDiff => {
     const options = points.map((point) => ({ ...point, ...(diffs[next++] as Rendered) }));
     // The latest review wins a tie.
     const [best] = options
@@ -58,7 +69,7 @@ export async function prepareFileDiffs(
       heading,
       hunks,
       passes,
-      carried: carriedTo(session, base, item, from, origin),
+      carried: carriedTo(session, { item, from, origin }, following),
     };
   });
   // The deletion that is half of a rename has been shown with it.
@@ -66,21 +77,15 @@ export async function prepareFileDiffs(
   return fileDiffs.filter(({ item }) => !renamed.has(item));
 }
 
+/** Those that follow the code, and the milder ones on the reviewed version that the diff starts from. */
 function carriedTo(
   session: Session,
-  base: CommitBase,
-  item: FileStatus,
-  from: FileVersion,
-  origin?: Origin,
+  { item: { change }, from, origin }: Pick<FileDiff, 'item' | 'from'> & { origin?: Origin },
+  following: Finding[],
 ): Finding[] {
-  const { change, verdict, awaiting = [] } = item;
-  const starts = [beforeOf(change), ...(origin?.removal ? [origin.file] : [])].map(keyOf);
+  const starts = [beforeOf(change), ...(origin ? [startOf(origin)] : [])].map(keyOf);
   const inherited = starts.includes(keyOf(from)) ? [] : findingsOn(session, [from]);
-  const formerly = origin && { path: origin.file.path, before: origin.removal?.change.before ?? absent };
-  const moved = formerly ? awaitingFindings(session, formerly, base.policy.rules) : [];
-  return distinctFindings([...verdict.findings, ...awaiting, ...inherited, ...moved]).map((finding) =>
-    finding.path !== undefined && finding.path === formerly?.path
-      ? { ...finding, path: change.path }
-      : finding,
+  return distinctFindings([...inherited, ...following]).map((finding) =>
+    origin && finding.path === origin.file.path ? { ...finding, path: change.path } : finding,
   );
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { assess } from '../check/assess.js';
-import { debtAt } from '../check/push.js';
+import { decidePush } from '../check/decide.js';
 import { type Place, type Session, withSession } from '../check/session.js';
 import { fields } from '../git/run.js';
 import { programEnvironment } from '../platform/programs/environment.js';
@@ -38,7 +38,7 @@ async function judgeEverything(session: Session): Promise<Session[]> {
   await history.walkTo(tips, { cached: false });
   // Debt gets its close look at a tip, and a branch is what gets pushed.
   for (const tip of fields((await git.run(['rev-list', '--no-walk', '--all'])).stdout, '\n')) {
-    await debtAt(session, tip);
+    await decidePush(session, tip);
   }
 
   const listing = (await git.run(['worktree', 'list', '--porcelain', '-z'])).stdout.toString().split('\0\0');

@@ -1,9 +1,14 @@
 import type { Assessment } from '../check/assess.js';
+import { marksOfChange, trailsOf } from '../check/findings.js';
 import type { Session } from '../check/session.js';
-import { afterOf, beforeOf, type FileVersion, keyOf } from '../gate/change.js';
-import type { FileStatus } from '../gate/file-status.js';
-import { distinctFindings, type Finding } from '../gate/finding.js';
-import type { RecordedFinding, Review, ReviewedChange } from '../gate/record.js';
+import type { GitPath } from '../gate/change.js';
+import { absent, afterOf, beforeOf, type FileVersion, keyOf } from '../gate/change.js';
+import type { FileStatus } from '../gate/decision.js';
+import { blocks, distinctFindings } from '../gate/finding.js';
+import { marksLeft, settleFindings } from '../gate/following.js';
+import type { ChangeMarks } from '../gate/footprint.js';
+import { footprintOf } from '../gate/footprint.js';
+import type { RecordedFinding, Resolution, Review, ReviewedChange } from '../gate/record.js';
 import { noteBases } from '../state/bases.js';
 import { keepBlobs } from '../state/blobs.js';
 import { withConflictSides } from './conflict-sides.js';
@@ -23,31 +28,27 @@ export interface ReviewResult {
 /** Writes a review. Each finding that it was shown and did not resolve carries over to the versions now current. */
 export async function recordReview(
   session: Session,
-  { base, items }: Assessment,
+  assessment: Assessment,
   result: ReviewResult,
 ): Promise<void> {
-  const { fileDiffs, about } = result;
-  const raised = result.raised.map((finding) => ({
-    ...finding,
-    holds: holdersOf(finding, fileDiffs, items),
-  }));
-  const earlier = openFindingsByFile(result);
-  // Raising a finding again in the same words is neither a new one nor a way to resolve it.
-  const isResolved = (finding: Finding): boolean =>
-    result.resolved.includes(finding.id) && !raised.some((other) => isSame(finding, other));
-  const fresh = raised.filter(
-    (finding) => !earlier.some((old) => isSame(finding, old) && covers(old, finding)),
-  );
-
+  const { base, whole } = assessment;
+  const fileDiffs = result.fileDiffs.filter(({ isContext }) => !isContext);
+  const raised = result.raised.map((finding) => ({ ...finding, holds: holdersOf(finding, result, whole) }));
+  const { open, resolved } = settleFindings(openFindingsByFile(result), raised, result.resolved);
+  const files = new Footprints(session, [...whole, ...result.unshownFiles], fileDiffs);
   const review: Review = {
     kind: 'review',
-    ...about,
+    ...result.about,
     changes: await withConflictSides(session, base, fileDiffs.flatMap(reviewedChanges)),
-    findings: [...earlier.filter((finding) => !isResolved(finding)), ...fresh],
-    resolved: earlier.filter(isResolved).map(({ id, holds }) => ({ id, at: holds })),
+    findings: await Promise.all(open.map((finding) => files.hold(finding))),
+    resolved: await Promise.all(resolved.map((finding) => files.resolve(finding))),
+    work: open.some((finding) => blocks(finding, base.policy.rules.blockOn))
+      ? { tree: base.tree, upstream: base.upstream, changes: whole.map(({ change }) => change) }
+      : undefined,
   };
+
   // A secret stays where the user put it.
-  const shown = fileDiffs.filter(({ item, hunks }) => !item.withheld && hunks !== '');
+  const shown = result.fileDiffs.filter(({ item, hunks }) => !item.withheld && hunks !== '');
   await keepBlobs(
     session.git,
     session.layout,
@@ -62,6 +63,52 @@ export function hasChangedSince({ records }: Session, findingId: string, fileDif
   const first = records.aboutFinding(findingId).at(-1);
   const asked = new Set(first?.kind === 'review' ? first.askedAbout?.map(keyOf) : []);
   return fileDiffs.some((fileDiff) => isNew(fileDiff) && !asked.has(keyOf(afterOf(fileDiff.item.change))));
+}
+
+/** Ties findings to the lines of the changes that they are about. */
+class Footprints {
+  private readonly starts: Map<GitPath, FileVersion>;
+  private readonly marks = new Map<string, Promise<ChangeMarks>>();
+
+  constructor(
+    private readonly session: Session,
+    files: FileStatus[],
+    fileDiffs: FileDiff[],
+  ) {
+    const changes = [...files.map((item) => ({ item, removal: undefined })), ...fileDiffs];
+    this.starts = new Map(
+      changes.map(({ item, removal }) => [item.change.path, beforeOf((removal ?? item).change)]),
+    );
+  }
+
+  async hold(finding: RecordedFinding): Promise<RecordedFinding> {
+    const holds = finding.holds.map(async (file) => {
+      const line = file.path === finding.path ? finding.line : undefined;
+      return { ...file, footprint: footprintOf(await this.marksOf(file), line) };
+    });
+    return { ...finding, holds: await Promise.all(holds) };
+  }
+
+  async resolve({ id, holds }: RecordedFinding): Promise<Resolution> {
+    const left = holds.map(async (file) => {
+      const trails = [file, this.startOf(file)].flatMap(({ path }) => trailsOf(this.session, path));
+      return marksLeft(
+        trails.filter(({ finding }) => finding.id === id),
+        (await this.marksOf(file)).after,
+      );
+    });
+    return { id, at: holds, left: (await Promise.all(left)).flat() };
+  }
+
+  private startOf({ path }: FileVersion): FileVersion {
+    return this.starts.get(path) ?? { path, version: absent };
+  }
+
+  private marksOf(file: FileVersion): Promise<ChangeMarks> {
+    const marks = this.marks.get(keyOf(file)) ?? marksOfChange(this.session.git, this.startOf(file), file);
+    this.marks.set(keyOf(file), marks);
+    return marks;
+  }
 }
 
 /** The open findings that a reviewer is shown, each with the current versions that it holds. */
@@ -81,12 +128,21 @@ export function openFindingsByFile({
   return findings.map((finding) => ({ ...finding, holds: held.get(finding.id) ?? [] }));
 }
 
-/** A finding also holds the changed file that it names, if that was not shown this time, or has a new name. */
-function holdersOf(
-  { path, holds }: RecordedFinding,
-  fileDiffs: FileDiff[],
-  items: FileStatus[],
-): FileVersion[] {
+/**
+ * A finding also holds the changed file that it names, if that was not shown this time, or has a new name. One
+ * on a possible fix holds what that was to fix.
+ */
+function holdersOf(finding: RecordedFinding, result: ReviewResult, items: FileStatus[]): FileVersion[] {
+  const { path } = finding;
+  const { fileDiffs, unshownFiles } = result;
+  const isOnFix = fileDiffs.some(
+    ({ item, isContext }) => isContext && finding.holds.some((file) => file.path === item.change.path),
+  );
+  const toFix = [
+    ...fileDiffs.filter(({ carried }) => carried.length > 0).map(({ item }) => item),
+    ...unshownFiles,
+  ];
+  const holds = [...finding.holds, ...(isOnFix ? toFix.map(({ change }) => afterOf(change)) : [])];
   const renamed = fileDiffs.filter(({ from }) => from.path === path).map(({ item }) => item);
   const named = [...renamed, ...items.filter(({ change }) => change.path === path)].map(({ change }) =>
     afterOf(change),
@@ -106,12 +162,4 @@ function reviewedChanges({ item, from, removal, passes }: FileDiff): ReviewedCha
   return removal
     ? [{ ...toChange(item), renamedFrom: beforeOf(removal.change) }, toChange(removal)]
     : [toChange(item)];
-}
-
-function isSame(a: Finding, b: Finding): boolean {
-  return a.path === b.path && a.severity === b.severity && a.title === b.title && a.detail === b.detail;
-}
-
-function covers(old: RecordedFinding, fresh: RecordedFinding): boolean {
-  return fresh.holds.every(({ path }) => old.holds.some((file) => file.path === path));
 }

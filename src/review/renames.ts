@@ -1,11 +1,11 @@
 import type { Assessment } from '../check/assess.js';
+import { pairByContent } from '../check/renames.js';
 import { recentReviews } from '../check/rounds.js';
 import type { Session } from '../check/session.js';
-import { absent, beforeOf, type FileVersion, type GitPath, hasBlob, oidOf } from '../gate/change.js';
-import type { FileStatus } from '../gate/file-status.js';
+import { absent, afterOf, beforeOf, type FileVersion, type GitPath, hasBlob } from '../gate/change.js';
+import type { FileStatus } from '../gate/decision.js';
 import { hasSecretName } from '../gate/secrets.js';
-import { diffTrees } from '../git/diff.js';
-import { makeTree, versionAt } from '../git/trees.js';
+import { versionAt } from '../git/trees.js';
 
 /** Where a new file came from. */
 export interface Origin {
@@ -13,6 +13,11 @@ export interface Origin {
   file: FileVersion;
   /** Absent if the old name was reviewed but never committed. */
   removal?: FileStatus;
+}
+
+/** What the work on a renamed file started from. */
+export function startOf({ file, removal }: Origin): FileVersion {
+  return removal ? file : { path: file.path, version: absent };
 }
 
 /** Has git pair the new files with those that were deleted, or reviewed and then taken away. */
@@ -27,36 +32,17 @@ export async function findOrigins(
     .filter(({ before, after }) => before === absent && hasBlob(after));
   if (added.length === 0) return new Map();
 
-  const candidates = new Map<GitPath, Origin>();
-  for (const origin of [...(await vanished(session, assessment)), ...removals(assessment)]) {
-    const { path, version } = origin.file;
-    if (
-      hasBlob(version) &&
-      !hasSecretName(path) &&
-      !origin.removal?.withheld &&
-      (await git.info(oidOf(version)))
-    ) {
-      candidates.set(path, origin);
-    }
-  }
-  if (candidates.size === 0) return new Map();
-
-  const [before, after] = await Promise.all([
-    makeTree(
-      git,
-      [...candidates].map(([path, { file }]) => [path, file.version]),
-    ),
-    makeTree(
-      git,
-      added.map(({ path, after }) => [path, after]),
-    ),
-  ]);
-  const changes = await diffTrees(git, before, after, { renames: true });
-  return new Map(
-    changes.flatMap(({ path, renamedFrom }) =>
-      renamedFrom ? [[path, candidates.get(renamedFrom.path) as Origin]] : [],
-    ),
+  const candidates = new Map(
+    [...(await vanished(session, assessment)), ...removals(assessment)]
+      .filter(({ file, removal }) => !hasSecretName(file.path) && !removal?.withheld)
+      .map((origin) => [origin.file.path, origin]),
   );
+  const pairs = await pairByContent(
+    git,
+    [...candidates.values()].map(({ file }) => file),
+    added.map(afterOf),
+  );
+  return new Map([...pairs].map(([path, from]) => [path, candidates.get(from.path) as Origin]));
 }
 
 function removals({ items }: Assessment): Origin[] {

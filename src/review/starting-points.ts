@@ -1,14 +1,18 @@
-import { findingsOn } from '../check/carried-findings.js';
+import { findingsOn } from '../check/findings.js';
 import type { CommitBase } from '../check/history/commit-base.js';
 import { evidenceOn } from '../check/judge-changes.js';
+import { formerNames } from '../check/replay/former-names.js';
+import { deriveReplays } from '../check/replay/replays.js';
 import type { Session } from '../check/session.js';
 import { absent, afterOf, beforeOf, type FileVersion, hasBlob, oidOf } from '../gate/change.js';
+import type { FileStatus } from '../gate/decision.js';
 import { isExemptVersion } from '../gate/exempt.js';
-import type { FileStatus } from '../gate/file-status.js';
-import type { Step } from '../gate/record.js';
-import { isAllReviewed } from '../gate/route.js';
+import type { Finding } from '../gate/finding.js';
+import { blocks } from '../gate/finding.js';
+import { isAllReviewed, passesOf } from '../gate/route.js';
 import { routeOf } from '../gate/verdict.js';
 import type { Origin } from './renames.js';
+import { startOf } from './renames.js';
 
 export interface StartingPoint {
   file: FileVersion;
@@ -23,8 +27,7 @@ const mostOffered = 3;
 export async function startingPoints(
   session: Session,
   base: CommitBase,
-  item: FileStatus,
-  origin?: Origin,
+  { item, origin, following }: { item: FileStatus; origin?: Origin; following: Finding[] },
 ): Promise<StartingPoint[]> {
   const { change, verdict } = item;
   const { rules } = base.policy;
@@ -41,11 +44,27 @@ export async function startingPoints(
 
   if (!verdict.route) points.push(...(await reviewedSince(session, base, beforeOf(change))));
   if (origin && isRead(origin.file)) {
-    const start = origin.removal ? origin.file : ({ path: origin.file.path, version: absent } as const);
+    const start = startOf(origin);
     if (origin.removal) points.push({ file: start, passes: 0 });
     if (!verdict.route) points.push(...(await reviewedSince(session, base, start)));
   }
-  return points;
+  // A version with a fault that is no part of this work would bring its finding here, without its lines.
+  const isOurs = (finding: Finding): boolean =>
+    !blocks(finding, rules.blockOn) || following.some(({ id }) => id === finding.id);
+  return points.filter(({ file, passes }) => passes === 0 || findingsOn(session, [file]).every(isOurs));
+}
+
+/** An edit may have been made on top of a replay. No verdict needs those, but a diff can start from one. */
+export async function findReplaysOnTheWay(
+  session: Session,
+  base: CommitBase,
+  items: FileStatus[],
+): Promise<void> {
+  const all = items.map(({ change }) => change);
+  const open = items.filter(({ verdict }) => !verdict.route).map(({ change }) => change);
+  if (open.length === 0 || base.policy.rules.match === 'exact') return;
+  const names = await formerNames(session, base, open, await session.trust.outside(base.upstream));
+  session.loader.addDerived(await deriveReplays(session, base, { open, all, names, onTheWay: true }));
 }
 
 /** The latest versions that a route leads to from `start`, replays included. */
@@ -57,7 +76,7 @@ async function reviewedSince(
   const { loader, git } = session;
   const { path } = start;
   const targets = new Set(
-    [...loader.derivedSteps(path).filter(({ replayOf }) => replayOf), ...loader.recentSteps(path)].map(
+    [...loader.derivedSteps(path).filter(({ kind }) => kind === 'replay'), ...loader.recentSteps(path)].map(
       ({ to }) => to,
     ),
   );
@@ -70,22 +89,9 @@ async function reviewedSince(
   for (const change of changes) {
     const route = routeOf(change, evidence, base.policy.rules) ?? [];
     const file = afterOf(change);
-    if (
-      !isAllReviewed(route) ||
-      hasFindingsElsewhere(session, file) ||
-      !(await git.info(oidOf(file.version)))
-    )
-      continue;
-    const { passes } = route.at(-1) as Step;
+    if (!isAllReviewed(route) || !(await git.info(oidOf(file.version)))) continue;
+    const passes = passesOf(route);
     if (points.push({ file, passes: passes === 'enough' ? 1 : passes }) === mostOffered) break;
   }
   return points;
-}
-
-/** Starting from such a version would bring another worktree's findings here, without the lines that they are about. */
-function hasFindingsElsewhere(session: Session, file: FileVersion): boolean {
-  const { records } = session;
-  const isFromHere = (id: string): boolean =>
-    records.aboutFinding(id).some(({ worktree }) => worktree === records.worktree);
-  return !findingsOn(session, [file]).every(({ id }) => isFromHere(id));
 }

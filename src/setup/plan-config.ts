@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { configOnDisk } from '../check/disk-config.js';
+import { configOnDisk } from '../check/policies.js';
 import type { Session } from '../check/session.js';
 import { defaultConfig, requireConfig } from '../config/parse.js';
 import type { Config } from '../config/schema.js';

@@ -4,8 +4,8 @@ import { errorCode, type GateError, unavailableError } from '../platform/errors.
 import { uniqueName } from '../platform/words.js';
 import { draftSuffix, writeAtomic as replaceFile } from '../platform/write-atomic.js';
 
-/** The version of every JSON file in the state folder. */
-const stateFormat = 1;
+/** The version of the JSON files that are written to the state folder. Earlier ones are read too. */
+const stateFormat = 2;
 
 /**
  * Makes the folder too, and words a failure as one of the state. State quotes the user's code, so it is
@@ -92,7 +92,7 @@ export function readStored<Value>(
     if (value.format > stateFormat) {
       return { fault: `was written by a newer review-gate (format ${value.format})` };
     }
-    if (value.format === stateFormat && isWhole(value, text)) return { value };
+    if (value.format >= 1 && isWhole(value, text)) return { value };
   } catch {
     // Not JSON, or not the shape that `isWhole` looks into.
   }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import type { FileVersion, GitPath } from '../gate/change.js';
 import { factsIn } from '../gate/evidence.js';
 import { policyPath } from '../gate/policy.js';
-import type { GateRecord } from '../gate/record.js';
+import type { GateRecord, Step } from '../gate/record.js';
 import { digest } from '../platform/digest.js';
 import { voidCache } from './cache.js';
 import { isDraft, listIfPresent, probeWritable, readStored, toStored, writeAtomic } from './files.js';
@@ -31,6 +31,7 @@ export class Records {
   readonly index: RecordIndex;
   private readonly loaded = new Map<string, StoredRecord | undefined>();
   private lastTime = 0;
+  private firstStamp: string | undefined;
 
   constructor(
     private readonly layout: StateLayout,
@@ -78,6 +79,11 @@ export class Records {
     return this.loadAll([...ids].slice(0, most));
   }
 
+  /** The newest reviews that left a finding open on any version of a path. */
+  withFindingsOn(path: GitPath, most: number): StoredRecord[] {
+    return this.loadAll(this.index.lookUp(findingsKey(path)).slice(0, most));
+  }
+
   aboutFinding(id: string): StoredRecord[] {
     return this.loadAll(this.index.lookUp(findingKey(id)));
   }
@@ -94,6 +100,12 @@ export class Records {
   ids(): string[] {
     const names = listIfPresent(this.layout.records).filter((name) => !isDraft(name));
     return names.map((name) => path.basename(name, '.json')).sort();
+  }
+
+  /** A digest of the ids of all records, as they were when it was first asked for. */
+  stamp(): string {
+    this.firstStamp ??= digest(this.ids().join());
+    return this.firstStamp;
   }
 
   /** Whether anything has asked for this record so far. */
@@ -113,10 +125,21 @@ export class Records {
     if (this.loaded.has(id)) return this.loaded.get(id);
     const stored = readStored<StoredRecord>(this.fileOf(id), (_, text) => id.endsWith(checksum(text)));
     if (stored?.fault) this.faults.set(id, stored.fault);
-    const record = stored?.value && { ...stored.value, id };
+    const record = stored?.value && { ...upgrade(stored.value), id };
     this.loaded.set(id, record);
     return record;
   }
+}
+
+/** In format 1 a step had no kind, named both sides of a replay, and did not say who saw all of it. */
+function upgrade(record: StoredRecord & { format?: number }): StoredRecord {
+  if (record.format !== 1 || record.kind !== 'derivation') return record;
+  const steps = record.steps.map((step): Step => {
+    const sides = step.replayOf as FileVersion[] | undefined;
+    const coveredBy = step.by !== 'model' ? undefined : step.reviewers.length === 1 ? step.reviewers : [];
+    return { ...step, kind: sides ? 'replay' : 'trusted', replayOf: sides?.at(-1), coveredBy };
+  });
+  return { ...record, steps };
 }
 
 function checksum(content: string): string {
@@ -126,6 +149,10 @@ function checksum(content: string): string {
 // No path starts with a slash.
 function findingKey(id: string): IndexKey {
   return { subject: `/finding/${id}`, detail: '' };
+}
+
+function findingsKey(path: GitPath): IndexKey {
+  return { subject: path, detail: 'findings' };
 }
 
 function fingerprintKey(id: string): IndexKey {
@@ -143,7 +170,9 @@ function keysOf(record: GateRecord): IndexKey[] {
   }));
   if (record.kind === 'derivation') return keys;
   const fingerprints = record.fingerprint ? [fingerprintKey(record.fingerprint)] : [];
-  return [...keys, ...record.findings.map(({ id }) => findingKey(id)), ...fingerprints];
+  const held = new Set(record.findings.flatMap(({ holds }) => holds.map(({ path }) => path)));
+  const findings = [...record.findings, ...record.resolved].map(({ id }) => findingKey(id));
+  return [...keys, ...[...held].map(findingsKey), ...findings, ...fingerprints];
 }
 
 /** Every other record can only turn a refusal into a pass. */

@@ -1,23 +1,18 @@
-import { changesOn } from '../../check/changes.js';
-import { judgeCommit, markWithheld, requireSoundConfig } from '../../check/commit.js';
-import { requireExactMatch } from '../../check/exact-match.js';
-import type { CommitBase } from '../../check/history/commit-base.js';
+import { remember } from '../../check/clear.js';
+import { decideCommit } from '../../check/decide.js';
+import { changesOn } from '../../check/history/commit-base.js';
 import type { Session } from '../../check/session.js';
+import type { Work } from '../../check/work.js';
 import { changesIn, currentBase } from '../../check/work.js';
 import type { Config } from '../../config/schema.js';
 import { fingerprintOf } from '../../fingerprint/fingerprint.js';
 import { type Content, takeSnapshot } from '../../fingerprint/snapshot.js';
-import { pathText } from '../../gate/change.js';
-import { type FileStatus, unsatisfied } from '../../gate/file-status.js';
 import { isCheckpoint } from '../../gate/policy.js';
 import { readCommit } from '../../git/commits.js';
 import { branchAtHead, pendingParents } from '../../git/head.js';
-import { scopeForIndex } from '../../messages/fitting-scope.js';
-import type { Situation } from '../../messages/next-step.js';
+import { scopeForIndex, scopeForWorktree } from '../../messages/fitting-scope.js';
 import type { HookOutcome } from '../../messages/refusal.js';
 import { describeRefusal, pass, refuse } from '../../messages/refusal.js';
-import { shellWord } from '../../platform/words.js';
-import { leaveClearance } from '../../state/clearances.js';
 import { liveWiring } from '../../wiring/live.js';
 import { isKnown, unknown } from '../shell/call.js';
 import { type Preview, previewOf } from './preview.js';
@@ -38,23 +33,21 @@ export async function judgePlannedCommit(
   const changes = plan.isAmend
     ? await changesOn(session.git, base, content.tree)
     : await changesIn(session, base, content);
-  await requireSoundConfig(session, base, changes);
   const subject = await subjectOf(session, plan);
-  if (isCheckpoint(config.checkpoints, subject)) return pass;
-
-  const items = await judgeCommit(session, base, changes);
-  if (config.match === 'exact') await matchExactly(session, items, content);
-  if (unsatisfied(items).length === 0) {
-    // An exact match has to be checked at every commit, so it earns no clearance.
-    if (config.match === 'exact') return pass;
-    leaveClearance(session.cache, { tree: content.tree, parents });
+  const decision = await decideCommit(session, { base, changes, subject, exact: exactly(session, content) });
+  const { files, refused: items } = decision;
+  if (items.length === 0) {
+    // A checkpoint is judged by its message, which the mark would not depend on.
+    if (files.length === 0 || config.match === 'exact') return pass;
+    remember(session, decision, content.tree);
     if (plan.isAmend) await clearOnHead(session, content);
     return pass;
   }
-
   if ((await mayPassInHooks(session, plan, { config, subject })) && (await hooksRun())) return pass;
-  await markWithheld(session, base, items);
-  const fit = await fittingScope(session, plan, { base, tree: content.tree, items });
+
+  const fit = await (plan.content === 'staged'
+    ? scopeForIndex(session, { tree: content.tree, parents }, { files, config })
+    : scopeForWorktree(session, { files, config }, plan.content !== 'tracked'));
   return refuse(config, describeRefusal(session, { action: 'commit', items, config, ...fit }));
 }
 
@@ -81,9 +74,8 @@ async function mayPassInHooks(
 /** `pre-commit` takes an amend for a commit on top of HEAD, and looks for that one's clearance. */
 async function clearOnHead(session: Session, content: Content): Promise<void> {
   const base = await currentBase(session);
-  const items = await judgeCommit(session, base, await changesIn(session, base, content));
-  const { tree } = content;
-  if (unsatisfied(items).length === 0) leaveClearance(session.cache, { tree, parents: base.parents });
+  const changes = await changesIn(session, base, content);
+  remember(session, await decideCommit(session, { base, changes }), content.tree);
 }
 
 async function parentsOf(
@@ -104,28 +96,9 @@ async function subjectOf({ git }: Session, { message }: CommitPlan): Promise<str
 }
 
 /** As `pre-commit` does it: for what differs from HEAD, with the commit's own tree as the index. */
-async function matchExactly(session: Session, items: FileStatus[], content: Content): Promise<void> {
-  const snapshot = await takeSnapshot(session.git);
-  const fresh = new Set(content.changes.map(({ path }) => path));
-  const fingerprint = fingerprintOf({ ...snapshot.fingerprint, index: content.tree });
-  requireExactMatch(
-    session,
-    items.filter(({ change }) => fresh.has(change.path)),
-    fingerprint,
-  );
-}
-
-async function fittingScope(
-  session: Session,
-  { content }: CommitPlan,
-  { base, tree, items }: { base: CommitBase; tree: string; items: FileStatus[] },
-): Promise<Pick<Situation, 'scope' | 'prefix'>> {
-  const { parents, policy } = base;
-  if (content === 'staged') return scopeForIndex(session, { tree, parents }, items, policy.config);
-  if (policy.config.match !== 'exact') return { scope: { kind: 'worktree' } };
-  const paths = items.map(({ change }) => shellWord(`:(top,literal)${pathText(change.path)}`));
+function exactly({ git }: Session, { tree, changes }: Content): Work['exact'] {
   return {
-    scope: { kind: 'staged' },
-    prefix: `git add ${content === 'tracked' ? '-u' : paths.join(' ')} && `,
+    fingerprint: async () => fingerprintOf({ ...(await takeSnapshot(git)).fingerprint, index: tree }).id,
+    paths: new Set(changes.map(({ path }) => path)),
   };
 }

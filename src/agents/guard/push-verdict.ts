@@ -3,7 +3,7 @@ import type { PushedRef } from '../../gate/push.js';
 import { holdsNoWork } from '../../gate/push.js';
 import { listCommits } from '../../git/commits.js';
 import { fields } from '../../git/run.js';
-import { judgePush } from '../../hooks/pre-push.js';
+import { asCommit, judgePush } from '../../hooks/pre-push.js';
 import type { HookOutcome } from '../../messages/refusal.js';
 import { splitAt } from '../shell/options.js';
 import { withDefaults } from './refspecs.js';
@@ -39,16 +39,16 @@ async function localRefs({ git }: Session): Promise<string[]> {
 }
 
 /** A deletion pushes nothing, and nor does a source that git will not find either. */
-async function resolve({ git }: Session, refspec: string, refs: string[]): Promise<PushedRef[]> {
+async function resolve(session: Session, refspec: string, refs: string[]): Promise<PushedRef[]> {
   const [source, destination] = splitAt(refspec.replace(/^\+/, ''), ':');
   const [start, end] = splitAt(source, '*');
   if (source === '' || /^\^|\n/.test(source)) return [];
   const sources =
     end === undefined ? [source] : refs.filter((ref) => ref.startsWith(start) && ref.endsWith(end));
   const pushed = sources.map(async (name) => {
-    const object = await git.info(`${name}^{}`);
+    const object = await session.git.info(name);
     const ref = end === undefined && destination ? destination : name;
-    return object?.type === 'commit' ? [{ ref, commit: object.oid }] : [];
+    return object ? [{ ref, commit: await asCommit(session, object.oid, ref) }] : [];
   });
   return (await Promise.all(pushed)).flat();
 }

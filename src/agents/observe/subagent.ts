@@ -3,7 +3,7 @@ import path from 'node:path';
 import type { Session } from '../../check/session.js';
 import { beginOutsideReview, findPending, finishOutsideReview, lookAt } from '../../commands/outside.js';
 import type { Config } from '../../config/schema.js';
-import { unsatisfied } from '../../gate/file-status.js';
+import { unsatisfied } from '../../gate/decision.js';
 import { digest } from '../../platform/digest.js';
 import type { Answer } from '../../review/answer.js';
 import { orBlockers } from '../../review/blockers.js';

@@ -1,22 +1,26 @@
-import { absent, type GitPath, type Version } from '../../gate/change.js';
-import { type Debt, toDebt } from '../../gate/debt.js';
-import { policyPath } from '../../gate/policy.js';
+import type { Change, GitPath, Version } from '../../gate/change.js';
+import { absent } from '../../gate/change.js';
+import type { Debt } from '../../gate/debt.js';
+import { isExemptVersion } from '../../gate/exempt.js';
+import type { Conflicts } from '../../gate/merge.js';
+import { debtThroughMerge, mergeChanges, startOfBlend, undecidedConflicts } from '../../gate/merge.js';
+import type { Rules } from '../../gate/policy.js';
 import { putCommit, treeOf } from '../../git/commits.js';
+import type { TreeChange } from '../../git/diff.js';
 import { diffTrees } from '../../git/diff.js';
 import type { Git } from '../../git/git.js';
-import { automaticMerge, type MergeResult } from '../../git/merge.js';
+import type { MergeResult } from '../../git/merge.js';
+import { automaticMerge } from '../../git/merge.js';
 import { editTree, versionAt } from '../../git/trees.js';
 import type { Policy } from '../policies.js';
-import type { Session } from '../session.js';
-import { withoutExemptEdits } from './exempt-in-merge.js';
 
 /** What the history up to a commit leaves for its children. */
 export interface HistoryState {
   debt: Debt;
   /** The newest trusted commits in it. */
   upstream: readonly string[];
-  /** Debt went through a merge, so a later review can change where it starts. It is not cached. */
-  merged?: boolean;
+  /** Something in it was owed at some time, so any new record may change where its debt starts. */
+  hadDebt: boolean;
 }
 
 /** What a commit on given parents starts from. */
@@ -27,30 +31,10 @@ export interface CommitBase extends HistoryState, MergeResult {
   policyVersion: Version;
 }
 
-export async function baseOn(
-  session: Session,
-  parents: string[],
-  states: HistoryState[],
-): Promise<CommitBase> {
-  const { git } = session;
-  const trees = await Promise.all(parents.map((oid) => treeOf(git, oid)));
-  const [firstTree = git.emptyTree] = trees;
-  const [first = { debt: toDebt([]), upstream: [] }] = states;
-  const policyVersion =
-    session.policies.fixed ?? (await settledVersion(git, { tree: firstTree, debt: first.debt }, policyPath));
-  const common = { parents, policyVersion, policy: await session.policies.of(policyVersion) };
-  if (parents.length < 2) return { ...first, ...common, tree: firstTree, conflicted: [] };
-
-  const result = await automaticMerge(git, parents);
-  const sides = states.map(({ debt }, index) => ({
-    debt,
-    oid: parents[index] as string,
-    tree: trees[index] as string,
-  }));
-  const debt = await debtThroughMerge(git, sides, result);
-  const upstream = [...new Set(states.flatMap((state) => state.upstream))];
-  const start = await withoutExemptEdits(git, result, parents, common.policy.rules);
-  return { ...start, ...common, debt, upstream, merged: debt.size > 0 };
+/** A commit, with the debt that it has. */
+export interface Side {
+  oid: string;
+  debt: Debt;
 }
 
 /** A file as it was before any debt: what steers the gate has no effect until it is covered. */
@@ -62,38 +46,73 @@ export async function settledVersion(
   return debt.get(path)?.before ?? versionAt(git, tree, path);
 }
 
-interface Side {
-  oid: string;
-  tree: string;
-  debt: Debt;
+/** What a commit of this tree would change. */
+export async function changesOn(git: Git, start: MergeResult, tree: string): Promise<Change[]> {
+  return mergeChanges(
+    await diffTrees(git, start.tree, tree),
+    await versionsAt(git, start.tree, start.conflicted),
+  );
 }
 
-/** The debt in a merge is how it differs from the merge that the sides would give without theirs. */
-async function debtThroughMerge(git: Git, sides: Side[], result: MergeResult): Promise<Debt> {
-  if (sides.every(({ debt }) => debt.size === 0)) return toDebt([]);
-  const repaid = sides.map(async ({ oid, tree, debt }) => {
-    const undone = await editTree(
-      git,
-      tree,
-      [...debt.values()].map(({ path, before }) => [path, before]),
-    );
-    return putCommit(git, undone.tree, [oid]);
+/** Gathers what `debtThroughMerge` needs. `forks` are the commits where the sides parted. */
+export async function debtInMerge(
+  git: Git,
+  result: MergeResult,
+  sides: Side[],
+  forks: Side[],
+): Promise<Debt> {
+  const withoutDebt = async ({ oid, debt }: Side, parents = [oid]): Promise<string> => {
+    const edits = debt.changes().map(({ path, before }) => [path, before] as const);
+    return putCommit(git, (await editTree(git, await treeOf(git, oid), edits)).tree, parents);
+  };
+  const settledForks = forks.some(({ debt }) => debt.size > 0)
+    ? await Promise.all(forks.map((fork) => withoutDebt(fork)))
+    : undefined;
+  const settled = await automaticMerge(
+    git,
+    await Promise.all(sides.map((side) => withoutDebt(side, settledForks))),
+  );
+  const undecided = undecidedConflicts(
+    sides.map(({ debt }) => debt),
+    forks.map(({ debt }) => debt),
+  );
+  return debtThroughMerge(
+    await diffTrees(git, settled.tree, result.tree),
+    await versionsAt(git, result.tree, undecided),
+  );
+}
+
+/** Gathers what `startOfBlend` needs, for each file that is code and that no side had as git merged it. */
+export async function withoutExemptEdits(
+  git: Git,
+  result: MergeResult,
+  parents: string[],
+  rules: Rules,
+): Promise<MergeResult> {
+  const compare = async (options: { renames?: boolean }): Promise<Map<GitPath, TreeChange>[]> => {
+    const diffs = await Promise.all(parents.map((parent) => diffTrees(git, parent, result.tree, options)));
+    return diffs.map((changes) => new Map(changes.map((change) => [change.path, change])));
+  };
+  const sides = await compare({});
+  const blended = [...(sides[0]?.values() ?? [])].filter(
+    ({ path, after }) =>
+      after !== absent && !isExemptVersion(path, after, rules) && sides.every((side) => side.has(path)),
+  );
+  const mayBeRenamed = blended.some(({ path }) => sides.some((side) => side.get(path)?.before === absent));
+  const traced = mayBeRenamed ? await compare({ renames: true }) : sides;
+
+  const edits = blended.flatMap(({ path }): [GitPath, Version][] => {
+    const sources = traced
+      .map((side) => side.get(path) as TreeChange)
+      .map(({ before, renamedFrom }) => renamedFrom ?? { path, version: before });
+    const start = startOfBlend(sources, rules);
+    return start ? [[path, start]] : [];
   });
-  const baseline = await automaticMerge(git, await Promise.all(repaid));
-  // A conflict that was left as it stood differs from nothing, and is owed all the same.
-  const undecided = sides.flatMap(({ debt }) => [...debt.values()].filter(({ conflicted }) => conflicted));
-  const owed = new Map(toDebt(await diffTrees(git, baseline.tree, result.tree)));
-  for (const { path } of undecided) {
-    const after = await versionAt(git, result.tree, path);
-    owed.set(path, { path, before: owed.get(path)?.before ?? after, after, conflicted: true });
-  }
-  // One side may hold the very version with nothing owed on it, having had it reviewed since.
-  for (const { path, after } of owed.values()) {
-    for (const { tree, debt } of sides) {
-      if (after !== absent && !debt.has(path) && (await versionAt(git, tree, path)) === after) {
-        owed.delete(path);
-      }
-    }
-  }
-  return owed;
+  return { ...result, tree: (await editTree(git, result.tree, edits)).tree };
+}
+
+async function versionsAt(git: Git, tree: string, paths: GitPath[]): Promise<Conflicts> {
+  return new Map(
+    await Promise.all(paths.map(async (path) => [path, await versionAt(git, tree, path)] as const)),
+  );
 }

@@ -1,17 +1,20 @@
 import type { Change } from '../../gate/change.js';
-import { toDebt } from '../../gate/debt.js';
+import { Debt } from '../../gate/debt.js';
 import { digest } from '../../platform/digest.js';
 import type { Cache } from '../../state/cache.js';
+import type { Records } from '../../state/records.js';
 import type { HistoryState } from './commit-base.js';
 
 interface Saved {
   /** A digest of the trusted tips. When those move, debt is derived anew. */
   trust: string;
-  commits: [oid: string, upstream: readonly string[], debt: Change[]][];
+  /** A digest of the ids of all records. A state that had debt holds only for these. */
+  records?: string;
+  commits: [oid: string, upstream: readonly string[], debt: Change[] | null][];
   checksum: string;
 }
 
-const name = 'states.json';
+const name = 'history.json';
 const mostKept = 32;
 
 /** The states of the latest commits, so that the cost of a check does not grow with unpushed history. */
@@ -21,6 +24,7 @@ export class HistoryCache {
 
   constructor(
     private readonly cache: Cache,
+    private readonly records: Records,
     trusted: string[],
   ) {
     this.trust = digest(trusted.toSorted().join());
@@ -28,22 +32,31 @@ export class HistoryCache {
       name,
       ({ trust, commits, checksum }) => trust === this.trust && checksum === checksumOf(commits),
     );
+    const isCurrent = saved?.records !== undefined && saved.records === records.stamp();
     this.entries = new Map(
-      saved?.commits.map(([oid, upstream, debt]) => [oid, { upstream, debt: toDebt(debt) }]),
+      saved?.commits
+        .filter(([, , debt]) => !debt || isCurrent)
+        .map(([oid, upstream, debt]) => [
+          oid,
+          { upstream, debt: new Debt(debt ?? []), hadDebt: debt !== null },
+        ]),
     );
   }
 
   save(latest: [string, HistoryState][]): void {
-    const kept = [...new Map([...latest.filter(([, { merged }]) => !merged), ...this.entries])].slice(
-      0,
-      mostKept,
-    );
-    const commits: Saved['commits'] = kept.map(([oid, { upstream, debt }]) => [
+    const kept = [...new Map([...latest, ...this.entries])].slice(0, mostKept);
+    const commits: Saved['commits'] = kept.map(([oid, { upstream, debt, hadDebt }]) => [
       oid,
       upstream,
-      [...debt.values()],
+      hadDebt ? debt.changes() : null,
     ]);
-    this.cache.write(name, { trust: this.trust, commits, checksum: checksumOf(commits) } satisfies Saved);
+    const records = commits.some(([, , debt]) => debt) ? this.records.stamp() : undefined;
+    this.cache.write(name, {
+      trust: this.trust,
+      records,
+      commits,
+      checksum: checksumOf(commits),
+    } satisfies Saved);
   }
 }
 

@@ -1,40 +1,51 @@
 import type { Change } from '../../gate/change.js';
-import { netOf, toDebt } from '../../gate/debt.js';
+import { Debt, netOf } from '../../gate/debt.js';
+import { policyPath } from '../../gate/policy.js';
 import { isSatisfied } from '../../gate/verdict.js';
-import { boundaryOf, type CommitNode, listCommits, treeOf } from '../../git/commits.js';
+import { boundaryOf, type CommitNode, listCommits, mergeBases, treeOf } from '../../git/commits.js';
 import { diffCommits } from '../../git/diff.js';
-import { changesOn } from '../changes.js';
+import { automaticMerge } from '../../git/merge.js';
 import { judgeChanges } from '../judge-changes.js';
 import type { Session } from '../session.js';
-import { baseOn, type CommitBase, type HistoryState } from './commit-base.js';
+import type { CommitBase, HistoryState, Side } from './commit-base.js';
+import { changesOn, debtInMerge, settledVersion, withoutExemptEdits } from './commit-base.js';
 import { HistoryCache } from './history-cache.js';
 
 /** Derives debt, by judging each untrusted commit on top of its parents. */
 export class History {
   private readonly states = new Map<string, HistoryState>();
+  private isCached = true;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly session: Session) {}
 
   /** What a commit on these parents starts from. Some of its debt may have been settled since. */
-  async baseOf(parents: string[]): Promise<CommitBase> {
-    await this.walkTo(parents);
-    return this.baseOn(parents);
+  baseOf(parents: string[]): Promise<CommitBase> {
+    return this.inTurn(async () => {
+      await this.walk(parents);
+      return this.baseOn(parents);
+    });
   }
 
   /** Judges every untrusted commit that these reach, unless the cache knows the outcome. */
-  walkTo(tips: string[], { cached = !this.session.trust.isFixed } = {}): Promise<void> {
-    // One walk at a time, so that each builds on the last.
-    const walked = this.queue.then(() => this.walk(tips, cached));
-    this.queue = walked.catch(() => {});
-    return walked;
+  walkTo(tips: string[], { cached = true } = {}): Promise<void> {
+    this.isCached &&= cached;
+    return this.inTurn(() => this.walk(tips));
   }
 
-  private async walk(tips: string[], cached: boolean): Promise<void> {
+  /** One walk at a time, so that each builds on the last. */
+  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const done = this.queue.then(work);
+    this.queue = done.catch(() => {});
+    return done;
+  }
+
+  private async walk(tips: string[]): Promise<void> {
     if (tips.every((oid) => this.states.has(oid))) return;
-    const { git, trust, cache } = this.session;
+    const { git, trust, cache, records } = this.session;
+    const cached = this.isCached && !trust.isFixed;
     const trusted = await trust.tips();
-    const saved = new HistoryCache(cache, trusted);
+    const saved = new HistoryCache(cache, records, trusted);
     if (cached) {
       for (const [oid, state] of saved.entries) {
         this.states.set(oid, state);
@@ -56,9 +67,11 @@ export class History {
     ) {
       commits = await listCommits(git, wanted, trusted);
     }
+    // Before the records are read, so that one which comes meanwhile voids what is saved.
+    if (cached && commits.length > 0) records.stamp();
     await this.fold(commits.filter(({ oid }) => !this.states.has(oid)).reverse());
     // The cache is the clone's own view.
-    if (trust.isFixed) return;
+    if (!cached) return;
     // An amend starts from the parent, so the last few are worth keeping.
     saved.save(
       [...tips, ...commits.slice(0, 3).map(({ oid }) => oid)].map((oid) => [oid, this.stateOf(oid)]),
@@ -86,27 +99,50 @@ export class History {
       changes.map((change) => netOf(change, base.debt)),
       {
         // Debt is judged net, so a path that is owed already gets its close look at the tip.
-        lookCloser: ({ path }) => !base.debt.has(path),
+        lookCloser: ({ path }) => !base.debt.get(path),
       },
     );
-    const debt = new Map(base.debt);
-    for (const { change, verdict } of judged) {
-      if (isSatisfied(verdict)) debt.delete(change.path);
-      else debt.set(change.path, change);
-    }
-    return { debt, upstream: base.upstream, merged: base.merged && debt.size > 0 };
+    const hadDebt = base.hadDebt || judged.some(({ verdict }) => !isSatisfied(verdict));
+    return { debt: hadDebt ? base.debt.after(judged) : base.debt, upstream: base.upstream, hadDebt };
   }
 
-  private baseOn(parents: string[]): Promise<CommitBase> {
-    return baseOn(
-      this.session,
+  private async baseOn(parents: string[]): Promise<CommitBase> {
+    const { git, policies } = this.session;
+    const states = parents.map((oid) => this.stateOf(oid));
+    const [first = { debt: new Debt(), upstream: [], hadDebt: false }] = states;
+    const tree = await treeOf(git, parents[0]);
+    const policyVersion =
+      policies.fixed ?? (await settledVersion(git, { tree, debt: first.debt }, policyPath));
+    const policy = await policies.of(policyVersion);
+    if (parents.length < 2) return { ...first, parents, policy, policyVersion, tree, conflicted: [] };
+
+    const result = await automaticMerge(git, parents);
+    const sides = parents.map((oid) => this.sideAt(oid));
+    const isOwed = sides.some(({ debt }) => debt.size > 0);
+    return {
+      ...(await withoutExemptEdits(git, result, parents, policy.rules)),
       parents,
-      parents.map((oid) => this.stateOf(oid)),
-    );
+      policy,
+      policyVersion,
+      debt: isOwed ? await debtInMerge(git, result, sides, await this.forksOf(parents)) : new Debt(),
+      upstream: [...new Set(states.flatMap(({ upstream }) => upstream))],
+      hadDebt: states.some(({ hadDebt }) => hadDebt),
+    };
+  }
+
+  /** An octopus has no one set of forks. Without them, more may seem owed, and never less. */
+  private async forksOf(parents: string[]): Promise<Side[]> {
+    const forks = parents.length === 2 ? await mergeBases(this.session.git, parents) : [];
+    await this.walk(forks);
+    return forks.map((oid) => this.sideAt(oid));
+  }
+
+  private sideAt(oid: string): Side {
+    return { oid, debt: this.stateOf(oid).debt };
   }
 
   /** After a walk, a commit that has no state yet is a trusted one. */
   private stateOf(oid: string): HistoryState {
-    return this.states.get(oid) ?? { debt: toDebt([]), upstream: [oid] };
+    return this.states.get(oid) ?? { debt: new Debt(), upstream: [oid], hadDebt: false };
   }
 }

@@ -1,5 +1,8 @@
 import { type CommitNode, listCommits } from '../../git/commits.js';
+import type { Git } from '../../git/git.js';
 import { readHead } from '../../git/head.js';
+import { fetchUrls, isLocalClone } from '../../git/remotes.js';
+import { fields } from '../../git/run.js';
 import { digest } from '../../platform/digest.js';
 import { isInstalled, readBaseline } from '../../state/installation.js';
 import type { Session } from '../session.js';
@@ -55,11 +58,24 @@ export class Trust {
 
   private async load(): Promise<string[]> {
     const { git, layout } = this.session;
-    const { remoteTips } = git.repo;
+    const remoteTips = await publishedTips(git);
     const baseline = readBaseline(layout);
-    if (baseline || remoteTips.length > 0 || isInstalled(layout)) return [...remoteTips, ...(baseline ?? [])];
+    if (baseline || git.repo.remoteTips.all.length > 0 || isInstalled(layout))
+      return [...remoteTips, ...(baseline ?? [])];
     // Before any `init`, and with no remote to measure by, show what `init` would make of it.
     const head = await readHead(git);
     return head ? [head] : [];
   }
+}
+
+/** The remote-tracking branches, less those of clones on this disk, such as an agent's sandbox. `origin` always counts. */
+async function publishedTips(git: Git): Promise<string[]> {
+  const { all, ofOrigin } = git.repo.remoteTips;
+  if (all.length === ofOrigin.length) return all;
+  const clones = [...(await fetchUrls(git))].filter(
+    ([name, url]) => name !== 'origin' && isLocalClone(url, git.repo.top),
+  );
+  if (clones.length === 0) return all;
+  const others = await git.run(['rev-parse', ...clones.map(([name]) => `--exclude=${name}/*`), '--remotes']);
+  return fields(others.stdout, '\n');
 }

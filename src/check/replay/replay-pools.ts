@@ -10,8 +10,8 @@ export interface ReplayRequest {
   /** All of the commit's changes, among which are the other halves of renames. */
   all: Change[];
   names: Names;
-  /** Also looks for replays that cannot cover a change, but may lie on the way to it. */
-  thorough: boolean;
+  /** Also looks for replays that cannot cover a change, but that a diff of it may start from. */
+  onTheWay?: boolean;
 }
 
 /** What a search for replays of one change has to work with. */

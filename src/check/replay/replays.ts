@@ -62,8 +62,7 @@ async function planSearches(session: Session, base: CommitBase, request: ReplayR
   const spent = await unusableCommits(session, base, [...commits]);
   return mapLimited(pools, async (pool) => {
     const { goal, starts } = pool;
-    // A review may start its diff from a replay that the edit was made on.
-    const steps = request.thorough ? pool.steps : await worthReplaying(session.git, pool);
+    const steps = request.onTheWay ? pool.steps : await worthReplaying(session.git, pool);
     const graph = new StepGraph(steps.filter((step) => !restsOnAny(step, spent)));
     return { graph, goal, frontier: starts, seen: new Set(starts.map(keyOf)) };
   });
@@ -117,10 +116,10 @@ function arrive({ search, onto, replay }: Attempt, version: Version): Step[] {
     keyOf(onto) === keyOf(replay.from) && keyOf(reached) === keyOf(replay.to) && onto.path === path;
   if (isKnownRoute) return [];
 
-  const basis = { ...summarize(replay.route()), replayOf: [onto, replay.to] };
+  const basis = { kind: 'replay', ...summarize(replay.route()), replayOf: replay.to } as const;
   if (onto.path === path) return [{ path, from: onto.version, to: version, ...basis }];
   return [
     { path, from: absent, to: version, renamedFrom: onto, ...basis },
-    { path: onto.path, from: onto.version, to: absent, ...basis, replayOf: [] },
+    { path: onto.path, from: onto.version, to: absent, ...basis, replayOf: undefined },
   ];
 }

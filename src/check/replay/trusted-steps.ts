@@ -69,6 +69,7 @@ export async function unusableCommits(
 
 function trustedStep(commit: string, { path, before, after, renamedFrom }: TreeChange): Step {
   return {
+    kind: 'trusted',
     path,
     from: before,
     to: after,

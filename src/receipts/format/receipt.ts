@@ -42,7 +42,7 @@ export function isReviewed(entry: Entry): entry is ReviewedEntry {
 export function toStep(entry: ReviewedEntry): Step {
   const { path, before: from, after: to, by, reviewers, passes, renamedFrom, replayed } = entry;
   // The findings that followed the replay are in `openFinding` already.
-  return { path, from, to, by, reviewers, passes, renamedFrom, replayOf: replayed ? [] : undefined };
+  return { kind: replayed ? 'replay' : 'review', path, from, to, by, reviewers, passes, renamedFrom };
 }
 
 /** A statement as it was signed, byte for byte, with its signature. */

@@ -1,10 +1,9 @@
-import { changesOn } from '../../check/changes.js';
-import { type CommitBase, settledVersion } from '../../check/history/commit-base.js';
+import { type CommitBase, changesOn, settledVersion } from '../../check/history/commit-base.js';
 import { judgeChanges } from '../../check/judge-changes.js';
 import type { Session } from '../../check/session.js';
 import { absent, type Change, type FileVersion } from '../../gate/change.js';
 import { netOf } from '../../gate/debt.js';
-import type { JudgedChange } from '../../gate/file-status.js';
+import type { JudgedChange } from '../../gate/verdict.js';
 import { type CommitNode, listCommits, treeOf } from '../../git/commits.js';
 import { diffCommits } from '../../git/diff.js';
 import { versionAt } from '../../git/trees.js';
@@ -33,10 +32,10 @@ export async function entriesFor(session: Session, { commits, held }: Pushed): P
   for (const commit of commits) {
     const base = await history.baseOf(commit.parents);
     const own = diffs.get(commit) ?? (await changesOn(git, base, await treeOf(git, commit.oid)));
-    const nets = own.filter(({ path }) => base.debt.has(path)).map((change) => netOf(change, base.debt));
+    const nets = own.filter(({ path }) => base.debt.get(path)).map((change) => netOf(change, base.debt));
     // As in the push itself, debt gets its close look at the tip.
     const isTip = commit === commits[0];
-    const changes = [...own, ...nets, ...(isTip ? base.debt.values() : [])];
+    const changes = [...own, ...nets, ...(isTip ? base.debt.changes() : [])];
     const judged = await judgeChanges(session, base, changes, {
       lookCloser: (change) => isTip || !nets.includes(change),
     });

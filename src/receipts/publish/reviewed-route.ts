@@ -34,7 +34,7 @@ export function toEntry({ path, before, after }: Change, { steps, findings }: Re
     by: by === 'person' ? 'person' : 'model',
     reviewers: reviewers.slice(0, limits.reviewers).map((name) => name.slice(0, limits.reviewerLength)),
     passes,
-    replayed: steps.some(({ replayOf }) => replayOf) || undefined,
+    replayed: steps.some(({ kind }) => kind === 'replay') || undefined,
     openFinding: distinctFindings(findings)[0]?.severity,
   };
 }

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { debtAt } from '../../check/push.js';
+import { decidePush } from '../../check/decide.js';
 import { withSession } from '../../check/session.js';
 import type { Change } from '../../gate/change.js';
-import { type FileStatus, unsatisfied } from '../../gate/file-status.js';
+import type { FileStatus } from '../../gate/decision.js';
 import { listCommits } from '../../git/commits.js';
 import { diffCommits } from '../../git/diff.js';
 import type { Git } from '../../git/git.js';
@@ -112,8 +112,8 @@ async function prepareJudge(
       );
       const { debt } = await session.history.baseOf([head]);
       await recoverBlobs(session, git, { debt, changes, entries, renames });
-      const owed = await debtAt(session, head);
-      if (owed) return { uncovered: unsatisfied(owed.items) };
+      const { refused } = await decidePush(session, head);
+      if (refused.length > 0) return { uncovered: refused };
       // A server that trusts a branch's old tip too asks this when the work reaches BASE.
       if (trusted.some((oid) => oid !== terms.commit)) return { uncovered: [] };
       return { uncovered: await uncoveredOnLanding(session, terms.commit, head), onLanding: true };

@@ -1,8 +1,9 @@
-import { judgeCommit } from '../../check/commit.js';
+import { decideWork } from '../../check/decide.js';
 import type { CommitBase } from '../../check/history/commit-base.js';
 import type { Session } from '../../check/session.js';
 import type { Change } from '../../gate/change.js';
-import { type FileStatus, unsatisfied } from '../../gate/file-status.js';
+import type { FileStatus } from '../../gate/decision.js';
+import { unsatisfied } from '../../gate/decision.js';
 import { needsPerson } from '../../gate/policy.js';
 import { diffTrees } from '../../git/diff.js';
 import { automaticMerge } from '../../git/merge.js';
@@ -22,7 +23,7 @@ export async function uncoveredOnLanding(
   const uncovered = async (base: CommitBase, counts: (change: Change) => boolean): Promise<FileStatus[]> => {
     const changes = await diffTrees(git, base.tree, merged.tree);
     const clean = changes.filter((change) => counts(change) && !merged.conflicted.includes(change.path));
-    return unsatisfied(await judgeCommit(session, base, clean));
+    return unsatisfied((await decideWork(session, { base, changes: clean })).files);
   };
   const onBase = await history.baseOf([target]);
   const { rules } = onBase.policy;

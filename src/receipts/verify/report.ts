@@ -1,4 +1,5 @@
-import { type GateState, stateOf } from '../../gate/file-status.js';
+import type { GateState } from '../../gate/decision.js';
+import { stateOf } from '../../gate/decision.js';
 import {
   causeOf,
   describeNext,

@@ -60,7 +60,7 @@ export async function recoverBlobs({ git }: Session, clone: Git, rewritten: Rewr
     return distinct.filter((_, index) => found[index]);
   };
   const merges: FileMerge[] = [];
-  for (const { path, before, after } of debt.values()) {
+  for (const { path, before, after } of debt.changes()) {
     const names = new Set([path, ...renamesBehind([path], renames).map(({ from }) => from)]);
     const known = entries.filter((entry) => names.has(entry.path));
     if (known.length === 0) continue;

@@ -4,7 +4,7 @@ import { findWithheld } from '../../check/withheld.js';
 import { hashFiles } from '../../fingerprint/hash-files.js';
 import { type Snapshot, takeSnapshot } from '../../fingerprint/snapshot.js';
 import { absent, type Change, type GitPath, hasBlob, modes, oidOf, type Version } from '../../gate/change.js';
-import type { FileStatus } from '../../gate/file-status.js';
+import type { FileStatus } from '../../gate/decision.js';
 import type { Withheld } from '../../gate/withheld.js';
 import { largestShown } from '../../gate/withheld.js';
 import { resolveCommit, treeOf } from '../../git/commits.js';

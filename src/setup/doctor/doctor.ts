@@ -1,4 +1,4 @@
-import { configOnDisk } from '../../check/disk-config.js';
+import { configOnDisk } from '../../check/policies.js';
 import type { Place, Session } from '../../check/session.js';
 import { currentBase } from '../../check/work.js';
 import { policyFile } from '../../gate/policy.js';

@@ -1,12 +1,16 @@
-import type { Assessment } from '../check/assess.js';
 import { hashFiles } from '../fingerprint/hash-files.js';
+import type { Snapshot } from '../fingerprint/snapshot.js';
 import { absent, hasBlob, pathText } from '../gate/change.js';
-import type { FileStatus } from '../gate/file-status.js';
+import type { JudgedChange } from '../gate/verdict.js';
 import type { Git } from '../git/git.js';
 import { unavailableError } from '../platform/errors.js';
 
 /** Stores the content of the files that are only on disk, in the scratch folder. From here on, an edit changes nothing. */
-export async function loadContent(git: Git, { snapshot }: Assessment, items: FileStatus[]): Promise<void> {
+export async function loadContent(
+  git: Git,
+  { snapshot }: { snapshot?: Snapshot },
+  items: JudgedChange[],
+): Promise<void> {
   if (!snapshot) return;
   const onDisk = new Map(snapshot.worktree.changes.map(({ path, after }) => [path, after]));
   const wanted = items
@@ -18,7 +22,7 @@ export async function loadContent(git: Git, { snapshot }: Assessment, items: Fil
   if (moved) {
     throw unavailableError(
       `${pathText(moved.path)} changed while it was being read.`,
-      'Try again once nothing is writing to it.',
+      'Try again once nothing is writing to it. If a filter gives other bytes each time, stage the file and add --staged.',
     );
   }
 }

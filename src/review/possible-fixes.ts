@@ -1,0 +1,81 @@
+import type { Assessment } from '../check/assess.js';
+import { loadContent } from '../check/load-content.js';
+import type { Session } from '../check/session.js';
+import { findWithheld } from '../check/withheld.js';
+import type { Change } from '../gate/change.js';
+import { absent, afterOf, beforeOf, hasBlob, oidOf } from '../gate/change.js';
+import type { FileStatus } from '../gate/decision.js';
+import { findingsOf } from '../gate/decision.js';
+import { isExempt } from '../gate/exempt.js';
+import { blocks } from '../gate/finding.js';
+import { diffTrees } from '../git/diff.js';
+import { versionAt } from '../git/trees.js';
+import type { FileDiff } from './file-diff.js';
+import { sinceLastReview } from './file-diff.js';
+import type { Rendered } from './render.js';
+import { render } from './render.js';
+
+/**
+ * The changes since the last look at the open blocking findings that no review would show, though each may be
+ * their fix: an edit to an exempt file, and a file that was put back as it had been.
+ */
+export async function possibleFixes(session: Session, assessment: Assessment): Promise<FileDiff[]> {
+  const { git, records } = session;
+  const { base, items, whole } = assessment;
+  const then = findingsOf(items)
+    .filter((finding) => blocks(finding, base.policy.rules.blockOn))
+    .flatMap(({ id }) => records.aboutFinding(id))
+    .flatMap((record) => (record.kind === 'review' && record.work ? { id: record.id, ...record.work } : []))
+    .sort((a, b) => (a.id < b.id ? 1 : -1))[0];
+  if (!then || !(await git.info(then.tree))) return [];
+
+  const earlier = new Map(then.changes.map((change) => [change.path, change]));
+  const current = new Map(whole.map(({ change }) => [change.path, change.after]));
+  const committed = (await diffTrees(git, then.tree, base.tree)).map(({ path }) => path);
+  const changes: Change[] = [];
+  for (const path of new Set([...earlier.keys(), ...current.keys(), ...committed])) {
+    const before = earlier.get(path)?.after ?? (await versionAt(git, then.tree, path));
+    const change = { path, before, after: current.get(path) ?? (await versionAt(git, base.tree, path)) };
+    if (change.before === change.after) continue;
+    // What has come in from upstream is no change to the work.
+    const isOwn = current.has(path) || earlier.has(path) || then.upstream.join() === base.upstream.join();
+    const isRestored = earlier.get(path)?.before === change.after;
+    if (!isOwn || !(isRestored || isExempt(change, base.policy.rules))) continue;
+    const isKept = !hasBlob(before) || (await git.info(oidOf(before)));
+    changes.push(isKept ? change : { ...change, before: absent });
+  }
+  return toContext(session, assessment, changes);
+}
+
+async function toContext(session: Session, assessment: Assessment, changes: Change[]): Promise<FileDiff[]> {
+  const flags = { isPending: false, isDebt: false, isUntracked: false, mayCommit: true };
+  const all = changes.map(
+    (change): FileStatus => ({
+      change,
+      verdict: { state: 'exempt', findings: [] },
+      committed: change.before,
+      ...flags,
+    }),
+  );
+  const withheld = await findWithheld(session, assessment.base, all);
+  const items = all.filter(({ change }) => !withheld.has(change.path));
+  await loadContent(session.git, assessment, items);
+  const diffs = await render(
+    session.git,
+    items.map(({ change }) => ({ from: beforeOf(change), to: afterOf(change) })),
+  );
+  return items.flatMap((item, index) => {
+    const { heading, hunks, isWithheld } = diffs[index] as Rendered;
+    if (isWithheld) return [];
+    const marked = heading.replace('\n', `\n${sinceLastReview}\n`);
+    return {
+      item,
+      from: beforeOf(item.change),
+      heading: marked,
+      hunks,
+      carried: [],
+      passes: 0,
+      isContext: true,
+    };
+  });
+}
