@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { Script } from 'node:vm';
-import { exitCodes } from './platform/errors.js';
+import { exitCodes, ifPossible } from './platform/errors.js';
 import { largeWork } from './platform/large-work.js';
-import { ifPossible, writeAtomic } from './state/files.js';
+import { writeAtomic } from './state/files.js';
 
 // The start of each program: `NAME.cjs` is this file, and it loads `NAME-main.cjs`.
 

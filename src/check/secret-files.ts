@@ -7,7 +7,7 @@ import { parseRawDiff } from '../git/diff.js';
 import type { Git } from '../git/git.js';
 import { fields, isNotDownloaded, offline, runGit } from '../git/run.js';
 import { type Sample, sampleFile } from '../git/worktree.js';
-import { ifPossible } from '../state/files.js';
+import { ifPossible } from '../platform/errors.js';
 
 const commitsSearched = 1000;
 

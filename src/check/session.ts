@@ -20,6 +20,8 @@ export interface Place {
 export interface SessionOptions extends Place {
   /** Lets a partial clone download what it lacks. */
   network?: boolean;
+  /** Where the user stands, if that need not be `cwd`. Nothing means outside this worktree. */
+  usersFolder?: (repo: Repository) => string | undefined;
   /** Judge by this state instead of the repository's own. */
   layout?: StateLayout;
   /** Trust what these commits reach, instead of the remotes and the baseline. */
@@ -33,6 +35,8 @@ export class Session {
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
   readonly repo: Repository;
+  /** Where a printed command will be typed. Nothing means outside this worktree. */
+  readonly usersFolder: () => string | undefined;
   readonly cache: Cache;
   readonly records: Records;
   readonly loader: EvidenceLoader;
@@ -49,6 +53,7 @@ export class Session {
     this.repo = repo;
     this.cwd = options.cwd;
     this.env = options.env;
+    this.usersFolder = () => (options.usersFolder ? options.usersFolder(repo) : options.cwd);
     this.cache = new Cache(layout);
     this.records = new Records(layout, path.relative(repo.commonDir, repo.gitDir));
     this.loader = new EvidenceLoader(this.records);

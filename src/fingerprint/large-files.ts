@@ -5,7 +5,8 @@ import type { Git } from '../git/git.js';
 import { fields, terminated } from '../git/run.js';
 import { statFile } from '../git/worktree.js';
 import { digest } from '../platform/digest.js';
-import { ifPossible, writeAtomic } from '../state/files.js';
+import { ifPossible } from '../platform/errors.js';
+import { writeAtomic } from '../state/files.js';
 import { stateLayout } from '../state/layout.js';
 import { hashFiles } from './hash-files.js';
 

@@ -1,9 +1,8 @@
-import fs from 'node:fs';
-import { join } from 'node:path';
 import { type GitPath, hasBlob, modeOf, oidOf, type Version } from '../gate/change.js';
 import { unavailableError } from '../platform/errors.js';
 import { putCommit } from './commits.js';
 import type { Git } from './git.js';
+import { withoutDrivers } from './merge-drivers.js';
 import { fields } from './run.js';
 import { editTree, makeTree, versionAt } from './trees.js';
 
@@ -87,40 +86,6 @@ async function mergeTree(git: Git, ours: string, theirs: string): Promise<MergeR
     throw unavailableError(`git merge-tree failed: ${stderr.trim() || `exit ${code}`}`);
   }
   return { tree, conflicted: conflicted.filter(Boolean) as GitPath[] };
-}
-
-const driverless = new WeakMap<Git, Promise<NodeJS.ProcessEnv | undefined>>();
-
-/**
- * A merge driver is a program, and may write lines that neither side had. No setting takes one away again, so
- * where there are any, git merges from a git directory that has no settings, as it does for `verify`.
- */
-function withoutDrivers(git: Git): Promise<NodeJS.ProcessEnv | undefined> {
-  const env =
-    driverless.get(git) ??
-    git
-      .run(['config', '--get-regexp', String.raw`^merge\..*\.driver$`], { allow: [1] })
-      .then(({ code }) => (code === 0 ? blankGitDir(git) : undefined));
-  driverless.set(git, env);
-  return env;
-}
-
-function blankGitDir({ repo, scratch }: Git): NodeJS.ProcessEnv {
-  const gitDir = join(scratch.path, 'blank');
-  fs.mkdirSync(join(gitDir, 'refs'), { recursive: true });
-  fs.writeFileSync(join(gitDir, 'HEAD'), 'ref: refs/heads/none\n');
-  const format = `[core]\nrepositoryFormatVersion = 1\n[extensions]\nobjectFormat = ${repo.hash}\n`;
-  fs.writeFileSync(join(gitDir, 'config'), format);
-  return {
-    GIT_DIR: gitDir,
-    GIT_COMMON_DIR: undefined,
-    GIT_WORK_TREE: repo.top,
-    GIT_SHALLOW_FILE: join(repo.commonDir, 'shallow'),
-    GIT_CONFIG_GLOBAL: '/dev/null',
-    GIT_CONFIG_NOSYSTEM: '1',
-    GIT_CONFIG_COUNT: undefined,
-    GIT_CONFIG_PARAMETERS: undefined,
-  };
 }
 
 /** Takes the commit ids out of the markers, so that the same conflict is always the same version. */

@@ -1,4 +1,5 @@
 import { type Session, withSession } from '../check/session.js';
+import { callersFolder } from '../git/caller.js';
 import type { HookOutcome } from '../messages/refusal.js';
 import { pass } from '../messages/refusal.js';
 import { type ExitCode, exitCodes } from '../platform/errors.js';
@@ -9,7 +10,7 @@ import { isJudgedByWiring } from '../wiring/live.js';
 
 /** Runs one of git's hooks in the repository at hand, unless the gate is off there. */
 export function runGitHook(hook: (session: Session) => Promise<HookOutcome>): Promise<ExitCode> {
-  return withSession({}, async (session) => {
+  return withSession({ usersFolder: ({ top }) => callersFolder(top, process.env) }, async (session) => {
     if (isOff(session.layout)) return exitCodes.done;
     session.git.warmUp();
     const { refused, message } = await hook(session);

@@ -69,9 +69,9 @@ function toStage(session: Session, files: FileStatus[], namesPaths: boolean, fir
   return { scope: staged, prefix: `${first}git add ${what.join(' ')} && ` };
 }
 
-/** From where the user stands. Git runs its hooks at the top, and says in GIT_PREFIX where it was started. */
-function pathsOf({ repo, cwd, env }: Session, files: FileStatus[]): string[] {
-  const here = path.resolve(cwd, env.GIT_PREFIX ?? '');
+/** From where the user stands. */
+function pathsOf({ repo, usersFolder }: Session, files: FileStatus[]): string[] {
+  const here = usersFolder() ?? repo.top;
   return files.map(({ change }) => path.relative(here, path.join(repo.top, pathText(change.path))));
 }
 

@@ -64,7 +64,8 @@ export function commandFor(
 ): string {
   const { scope, paths = [], prefix = '' } = target;
   const names = paths.map((name) => shellWord(name.replace(/^-/, './-')));
-  return prefix + [ownCommand(session), verb, ...scopeArguments(session, scope), ...names].join(' ');
+  const move = session.usersFolder() ? '' : `cd ${shellWord(session.repo.top)} && `;
+  return move + prefix + [ownCommand(session), verb, ...scopeArguments(session, scope), ...names].join(' ');
 }
 
 function scopeArguments({ cwd }: Session, scope: Scope): string[] {

@@ -45,3 +45,12 @@ export function describeFailure(error: unknown): string {
   const cause = `review-gate: ${kind === 'unavailable' ? 'unavailable: ' : ''}${message}`;
   return printableLines(remedy ? `${cause}\n${remedy}\n` : `${cause}\n`);
 }
+
+/** For work that is optional, such as writing a cache: the state is read-only in some sandboxes. */
+export function ifPossible<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,6 +1,6 @@
 import { parse } from 'jsonc-parser';
 import { blocks, type Severity } from '../gate/finding.js';
-import { ifPossible } from '../state/files.js';
+import { ifPossible } from '../platform/errors.js';
 import { type Answer, parseAnswer, parseLooseFinding, splitReasoning } from './answer.js';
 
 // A blocking finding counts wherever it stands in a reply. Otherwise asking again could lose it.

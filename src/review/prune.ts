@@ -4,8 +4,9 @@ import { assess } from '../check/assess.js';
 import { decidePush } from '../check/decide.js';
 import { type Place, type Session, withSession } from '../check/session.js';
 import { fields } from '../git/run.js';
+import { ifPossible } from '../platform/errors.js';
 import { programEnvironment } from '../platform/programs/environment.js';
-import { ifPossible, mark } from '../state/files.js';
+import { mark } from '../state/files.js';
 import { timeOf } from '../state/records.js';
 import { sweepState } from '../state/sweep.js';
 

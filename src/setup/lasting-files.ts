@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Session } from '../check/session.js';
-import { unavailableError } from '../platform/errors.js';
-import { ifPossible, readStored, writeAtomic } from '../state/files.js';
+import { ifPossible, unavailableError } from '../platform/errors.js';
+import { readStored, writeAtomic } from '../state/files.js';
 import { readBaseline, readStoredPolicy } from '../state/installation.js';
 import { type StateLayout, stateLayout } from '../state/layout.js';
 import { wiringLayout } from '../wiring/layout.js';

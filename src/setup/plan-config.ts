@@ -7,8 +7,10 @@ import type { Config } from '../config/schema.js';
 import { absent, oidOf, type Version } from '../gate/change.js';
 import { policyFile, policyPath } from '../gate/policy.js';
 import { versionAt } from '../git/trees.js';
+
 import { findLedger } from '../ledger/locate.js';
-import { ifPossible } from '../state/files.js';
+import { ifPossible } from '../platform/errors.js';
+
 import { readStoredPolicy } from '../state/installation.js';
 import { readKit } from './kit.js';
 import { starterConfig } from './starter-config.js';

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { ifPossible } from '../platform/errors.js';
 import { version } from '../platform/version.js';
-import { ifPossible, listIfPresent, readStored, toStored, writeAtomic } from '../state/files.js';
+import { listIfPresent, readStored, toStored, writeAtomic } from '../state/files.js';
 import type { StateLayout } from '../state/layout.js';
 import { isExecutable } from '../wiring/scripts.js';
 

@@ -5,7 +5,7 @@ import { hashFiles } from '../fingerprint/hash-files.js';
 import { absent, modes } from '../gate/change.js';
 import { policyFile, policyPath } from '../gate/policy.js';
 import { ownCommand } from '../messages/own-command.js';
-import { ifPossible } from '../state/files.js';
+import { ifPossible } from '../platform/errors.js';
 import { readStoredPolicy, type StoredPolicy, storePolicy } from '../state/installation.js';
 import type { InitContext } from './init-context.js';
 import type { ConfigPlan } from './plan-config.js';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { execa } from 'execa';
 import type { Session } from '../check/session.js';
 import { runGit } from '../git/run.js';
-import { ifPossible } from '../state/files.js';
+import { ifPossible } from '../platform/errors.js';
 import { storeBaseline } from '../state/installation.js';
 import { stateLayout } from '../state/layout.js';
 import { type GitHook, wiringLayout } from '../wiring/layout.js';

@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { GitPath } from '../gate/change.js';
-import { ifPossible, listIfPresent, mark, readStored, toStored, writeAtomic } from './files.js';
+import { ifPossible } from '../platform/errors.js';
+import { listIfPresent, mark, readStored, toStored, writeAtomic } from './files.js';
 import type { StateLayout } from './layout.js';
 
 const mostKept = 32;

@@ -3,7 +3,8 @@ import { hasBlob, oidOf, type Version } from '../gate/change.js';
 import type { GitObject } from '../git/cat-file.js';
 import type { Git } from '../git/git.js';
 import { looseBytes, looseFile } from '../git/loose-object.js';
-import { ifPossible, writeAtomic } from './files.js';
+import { ifPossible } from '../platform/errors.js';
+import { writeAtomic } from './files.js';
 import type { StateLayout } from './layout.js';
 
 const largestKept = 8 * 1024 * 1024;

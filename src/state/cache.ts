@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ifPossible, listIfPresent, mark, readStored, toStored, writeAtomic } from './files.js';
+import { ifPossible } from '../platform/errors.js';
+import { listIfPresent, mark, readStored, toStored, writeAtomic } from './files.js';
 import type { StateLayout } from './layout.js';
 
 /**

@@ -99,15 +99,6 @@ export function readStored<Value>(
   return { fault: 'is damaged' };
 }
 
-/** For work that only saves time later, and has to be optional: the state is read-only in some sandboxes. */
-export function ifPossible<Result>(work: () => Result): Result | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
-}
-
 function writing(file: string, write: () => void): void {
   try {
     makeFolder(path.dirname(file));

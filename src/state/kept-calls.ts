@@ -2,16 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { FileVersion } from '../gate/change.js';
 import { digest } from '../platform/digest.js';
-import { errorCode } from '../platform/errors.js';
-import {
-  ifPossible,
-  listIfPresent,
-  makeFolder,
-  readIfPresent,
-  readStored,
-  toStored,
-  writeAtomic,
-} from './files.js';
+import { errorCode, ifPossible } from '../platform/errors.js';
+import { listIfPresent, makeFolder, readIfPresent, readStored, toStored, writeAtomic } from './files.js';
 
 // A prompt holds the user's code, which other users of this machine may not be meant to read.
 const ownerOnly = 0o600;

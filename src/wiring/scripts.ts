@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { ifPossible } from '../state/files.js';
+import { ifPossible } from '../platform/errors.js';
 
 const marks = {
   'review-gate': /^# Wired by review-gate/m,

@@ -41,6 +41,7 @@ export function review(before: string, after: string, { path = 'f.js', passes = 
 
 export function step(from: string, to: string, { path = 'f.js', ...rest } = {}): Step {
   return {
+    kind: 'replayOf' in rest ? 'replay' : 'review',
     path: toGitPath(path),
     from: version(from),
     to: version(to),
@@ -64,5 +65,5 @@ export function evidence(records: (Review | Derivation)[], closed: string[] = []
       resolved: [...resolved, ...facts.resolved],
     });
   }
-  return { facts: all, closed: new Set(closed) };
+  return { facts: all, closed: new Set(closed), trailsOn: () => [], marks: new Map() };
 }

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import picomatch from 'picomatch';
-import { ifPossible } from '../../state/files.js';
+import { ifPossible } from '../../platform/errors.js';
 import type { Budget } from '../shell/limits.js';
 
 // The folders that hold guarded files are small, and their names sort first.

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { ifPossible } from '../../state/files.js';
+import { ifPossible } from '../../platform/errors.js';
 import { type Call, isKnown, pathFrom, programName } from '../shell/call.js';
 import { realPath, textIn } from '../shell/folders.js';
 import { Arguments } from '../shell/options.js';

@@ -1,10 +1,9 @@
 import { type Session, withSession } from '../../check/session.js';
 import { currentBase } from '../../check/work.js';
 import { isCheckpoint } from '../../gate/policy.js';
+import type { Repository } from '../../git/repository.js';
 import type { HookOutcome } from '../../messages/refusal.js';
 import type { AgentName } from '../../platform/agents.js';
-import { printable } from '../../platform/printable.js';
-import { shellWord } from '../../platform/words.js';
 import { liveWiring } from '../../wiring/live.js';
 import type { Decision } from '../event.js';
 import { foldersAround, isFolder, realPath } from '../shell/folders.js';
@@ -20,6 +19,9 @@ export async function judgeSubmissions(
   hookEnv: NodeJS.ProcessEnv,
 ): Promise<Decision> {
   const env = agent === 'gemini' ? withHooksOff(hookEnv) : hookEnv;
+  // A denied line's `cd` will not have happened.
+  const usersFolder = ({ gitDir }: Repository): string | undefined =>
+    foldersAround(realPath(cwd))?.gitDir === gitDir ? realPath(cwd) : undefined;
   let advice: Decision;
   // A bypass comes first, so that the agent does not get a review only to be denied again.
   for (const submission of distinct(submissions).sort((a, b) => Number(!a.bypass) - Number(!b.bypass))) {
@@ -32,8 +34,8 @@ export async function judgeSubmissions(
         ? { cwd: realPath(call.cwd), env: { ...env, ...Object.fromEntries(own) } }
         : { cwd: gate.top ?? gate.gitDir, env };
     const plan = isThere ? submission.plan : { ...submission.plan, content: undefined };
-    const { refused, message } = await withSession(place, async (session) =>
-      withFolder(await judge(session, { ...submission, plan }), session, cwd),
+    const { refused, message } = await withSession({ ...place, usersFolder }, (session) =>
+      judge(session, { ...submission, plan }),
     );
     if (message && refused) return { deny: message };
     if (message) advice ??= { context: message };
@@ -71,13 +73,6 @@ function distinct(submissions: Submission[]): Submission[] {
     if (!seen.has(key)) seen.set(key, submission);
   }
   return [...seen.values()];
-}
-
-/** The denied line's `cd` will not have happened, so the next step has to say where it is taken. */
-function withFolder(outcome: HookOutcome, { repo }: Session, cwd: string): HookOutcome {
-  if (foldersAround(realPath(cwd))?.gitDir === repo.gitDir) return outcome;
-  const step = `cd ${printable(shellWord(repo.top))} && `;
-  return { ...outcome, message: outcome.message?.replace(/(?<=:\n {2})(?=.+\n$)/, () => step) };
 }
 
 /** Gemini's shell does this to every command, and its hooks do not see it. */

@@ -1,7 +1,6 @@
-import { unavailableError } from '../../platform/errors.js';
+import { ifPossible, unavailableError } from '../../platform/errors.js';
 import { type Answer, parseAnswerJson, reportedFailure } from '../../review/answer.js';
 import { isEcho, type Question, readAnswer } from '../../review/blockers.js';
-import { ifPossible } from '../../state/files.js';
 import { isObject } from './call-input.js';
 
 const wrapperFields = ['review', 'output', 'summary', 'result', 'response', 'content', 'text'];

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ifPossible } from '../../state/files.js';
+import { ifPossible } from '../../platform/errors.js';
 
 export interface GitFolders {
   /** A bare repository has none. */

@@ -1,10 +1,5 @@
-import { execFileSync } from 'node:child_process';
-import fs from 'node:fs';
-import path from 'node:path';
-import { ifPossible } from '../../state/files.js';
+import { ancestors, gitCommandIn } from '../../git/caller.js';
 
-const mostAncestors = 32;
-const gitOptionWithValue = /^(-[Cc]|--(git-dir|work-tree|namespace|super-prefix|config-env|attr-source))$/;
 const pushOptionsWithValue = ['repo', 'receive-pack', 'exec', 'push-option', 'recurse-submodules'];
 
 /**
@@ -13,49 +8,17 @@ const pushOptionsWithValue = ['repo', 'receive-pack', 'exec', 'push-option', 're
  * process of its own.
  */
 export function isDryRun(): boolean {
-  let pid = process.ppid;
-  for (let depth = 0; pid > 0 && depth < mostAncestors; depth += 1) {
-    const ancestor = ifPossible(() => fromProc(pid)) ?? ifPossible(() => fromPs(pid));
-    if (!ancestor) break;
-    const args = pushArguments(ancestor.argv);
+  for (const argv of ancestors()) {
+    const args = pushArguments(argv);
     if (args) return asksForDryRun(args);
-    pid = ancestor.parent;
   }
   return false;
 }
 
-interface Ancestor {
-  parent: number;
-  argv: string[];
-}
-
-function fromProc(pid: number): Ancestor {
-  const [, parent] = /^PPid:\t(\d+)/m.exec(fs.readFileSync(`/proc/${pid}/status`, 'utf8')) ?? [];
-  return { parent: Number(parent), argv: fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0') };
-}
-
-function fromPs(pid: number): Ancestor {
-  const args = ['-ww', '-o', 'ppid=', '-o', 'args=', '-p', String(pid)];
-  return parsePs(execFileSync('ps', args, { encoding: 'utf8', stdio: ['ignore', 'pipe', 'ignore'] }));
-}
-
-/** `ps` joins the arguments with spaces, so what lies between git and `push` cannot be told apart. */
-export function parsePs(line: string): Ancestor {
-  const [, parent, command = ''] = /^\s*(\d+) +(.*)/s.exec(line) ?? [];
-  const [, args] = /^(?:\/.*?\/)?git(?: -.*?)?[ -]push(\s.*|$)/s.exec(command) ?? [];
-  return {
-    parent: Number(parent),
-    argv: args === undefined ? [] : ['git', 'push', ...args.trim().split(' ')],
-  };
-}
-
 /** What follows `push`, if this is a `git push`. */
-export function pushArguments([program = '', ...args]: string[]): string[] | undefined {
-  const name = path.basename(program);
-  if (name === 'git-push') return args;
-  let index = 0;
-  while (args[index]?.startsWith('-')) index += gitOptionWithValue.test(args[index] as string) ? 2 : 1;
-  return name === 'git' && args[index] === 'push' ? args.slice(index + 1) : undefined;
+export function pushArguments(argv: string[]): string[] | undefined {
+  const [verb, ...args] = gitCommandIn(argv)?.words ?? [];
+  return verb === 'push' ? args : undefined;
 }
 
 /** Git has accepted these arguments, so no abbreviation among them is ambiguous. The last word wins. */

@@ -2,9 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Session } from '../../check/session.js';
 import { fields, runGit } from '../../git/run.js';
+import { ifPossible } from '../../platform/errors.js';
 import { programEnvironment, userCache } from '../../platform/programs/environment.js';
 import { linkTo } from '../../platform/programs/link.js';
-import { ifPossible, listIfPresent } from '../../state/files.js';
+import { listIfPresent } from '../../state/files.js';
 
 const abandonedAfter = 24 * 60 * 60 * 1000;
 

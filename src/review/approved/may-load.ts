@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { wordsIn } from '../../config/reviewers.js';
 import { policyFile } from '../../gate/policy.js';
-import { ifPossible } from '../../state/files.js';
+import { ifPossible } from '../../platform/errors.js';
 
 // Past these, a command is taken to load everything.
 const limits = { files: 100, bytes: 200_000 };

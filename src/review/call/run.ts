@@ -1,6 +1,7 @@
 import fs from 'node:fs';
-import { type GateError, toGateError } from '../../platform/errors.js';
-import { ifPossible } from '../../state/files.js';
+
+import { type GateError, ifPossible, toGateError } from '../../platform/errors.js';
+
 import type { KeptCall } from '../../state/kept-calls.js';
 import { type Answered, askForAnswer, type Job } from '../ask.js';
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ifPossible } from '../../state/files.js';
+import { ifPossible } from '../../platform/errors.js';
 import { defaultHooksFolder, gitHooks } from '../../wiring/layout.js';
 import { authorOf, slotAt } from '../../wiring/scripts.js';
 import { installScript } from '../program-copy.js';

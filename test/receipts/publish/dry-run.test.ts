@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { asksForDryRun, parsePs, pushArguments } from '../../../src/receipts/publish/dry-run.js';
+import { parsePs } from '../../../src/git/caller.js';
+import { asksForDryRun, pushArguments } from '../../../src/receipts/publish/dry-run.js';
 import { Project } from '../../support/project.js';
 
 test('the arguments are read as git reads them', () => {
