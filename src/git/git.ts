@@ -68,12 +68,17 @@ export class Git {
 
   /** Runs a command that may name objects from `put`. */
   runOnObjects(args: string[], call: CallOnIndex = {}): Promise<GitResult> {
+    this.writeObjects();
+    return this.run(args, call);
+  }
+
+  /** Lets git find the objects from `put`. */
+  writeObjects(): void {
     for (const object of this.unwritten.splice(0)) {
       const file = looseFile(this.scratch.path, object.oid);
       fs.mkdirSync(path.dirname(file), { recursive: true });
       if (!fs.existsSync(file)) fs.writeFileSync(file, looseBytes(object));
     }
-    return this.run(args, call);
   }
 
   /** Makes an object that lasts until `close`. Most are only ever compared by id, so none is written yet. */

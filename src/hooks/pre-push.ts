@@ -98,5 +98,6 @@ export async function asCommit({ git, layout }: Session, name: string, ref: stri
   const tree = type === 'tree' ? oid : (await editTree(git, await treeOf(git, head), [file])).tree;
   const commit = putCommit(git, tree, head ? [head] : []);
   for (const made of [tree, commit]) keepCommit(layout, await git.read(made));
+  git.writeObjects();
   return commit;
 }

@@ -3,7 +3,7 @@ import type { Assessment } from '../check/assess.js';
 import type { Session } from '../check/session.js';
 import { reviewerId } from '../config/reviewers.js';
 import { afterOf, keyOf } from '../gate/change.js';
-import type { FileStatus } from '../gate/file-status.js';
+import type { FileStatus } from '../gate/decision.js';
 import { blocks } from '../gate/finding.js';
 import { type RecordedFinding, withoutHolds } from '../gate/record.js';
 import { digest } from '../platform/digest.js';

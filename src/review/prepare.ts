@@ -10,9 +10,8 @@ import { unavailableError } from '../platform/errors.js';
 import { type FileDiff, sinceLastReview } from './file-diff.js';
 import { findOrigins, type Origin, startOf } from './renames.js';
 import { type Rendered, render } from './render.js';
-import { type StartingPoint, startingPoints } from './starting-points.js';
+import { findReplaysOnTheWay, type StartingPoint, startingPoints } from './starting-points.js';
 import { findGenerated } from './summaries/generated.js';
-import { findReplaysOnTheWay } from './starting-points.js';
 
 /** Works out what to show for each of these items: the smallest diff that leaves nothing unseen. */
 export async function prepareFileDiffs(

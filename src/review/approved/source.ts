@@ -31,7 +31,7 @@ export async function programSource(
     );
     if (fork !== shared) {
       const { policy, tree, debt } = await history.baseOf(fork ? [fork] : []);
-      return { config: policy.config, tree: await undo(session, tree, [...debt.values()]) };
+      return { config: policy.config, tree: await undo(session, tree, debt.changes()) };
     }
   }
   return { config: (await currentBase(session)).policy.config };

@@ -46,7 +46,7 @@ export async function viewOf(session: Session, assessment: Assessment): Promise<
   );
   const stored = snapshot ? await storeFromDisk(git, snapshot, changes, withheld) : [];
   return {
-    repo: { ...repo, remoteTips: [] },
+    repo: { ...repo, remoteTips: { all: [], ofOrigin: [] } },
     parents: base.parents,
     trees: { before: before.tree, after: (await editTree(git, after.tree, stored)).tree },
     withheld: [...withheld],
