@@ -71,11 +71,13 @@ function locate(
   { line = 0, excerpt = '' }: Pick<Finding, 'line' | 'excerpt'>,
   lines: DiffLine[],
 ): number | undefined {
-  const quoted = /(?:^|\n)> +\d+ \| ?([^\n]*)/.exec(excerpt)?.[1];
+  // The excerpt was masked in another run, which gave other numbers.
+  const unnumbered = (text: string): string => text.replace(/\[secret \d+\]/g, '[secret]');
+  const quoted = /(?:^|\n)> +\d+ \| ?([^\n]*)/.exec(unnumbered(excerpt))?.[1];
   if (quoted === undefined) return undefined;
   const reads = (text: string): boolean =>
     text.trimEnd() === quoted || (quoted.endsWith('…') && text.startsWith(quoted.slice(0, -1)));
   return lines
-    .flatMap(({ text, after }) => (after !== undefined && reads(text) ? after : []))
+    .flatMap(({ text, after }) => (after !== undefined && reads(unnumbered(text)) ? after : []))
     .sort((a, b) => Math.abs(a - line) - Math.abs(b - line))[0];
 }
