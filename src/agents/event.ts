@@ -19,6 +19,10 @@ export type AgentEvent = { agent: AgentName; cwd: string; sessionId: string } & 
 
 export type EventOf<Kind extends AgentEvent['kind']> = Extract<AgentEvent, { kind: Kind }>;
 
+export type ObservedEvent = EventOf<
+  'session-start' | 'skill' | 'tool-start' | 'tool-end' | 'subagent-start' | 'subagent-end'
+>;
+
 /**
  * Our answer. There is no `allow`, which would skip the user's own permission prompts: to let
  * something through, say nothing. Denying a subagent's end makes it go on.

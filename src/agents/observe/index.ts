@@ -5,12 +5,8 @@ import type { Config } from '../../config/schema.js';
 import { findRepository } from '../../git/repository.js';
 import { isInstalled, isOff } from '../../state/installation.js';
 import { stateLayout } from '../../state/layout.js';
-import type { Decision, EventOf } from '../event.js';
+import type { Decision, ObservedEvent } from '../event.js';
 import { namedDirectory } from './call-input.js';
-
-export type ObservedEvent = EventOf<
-  'session-start' | 'skill' | 'tool-start' | 'tool-end' | 'subagent-start' | 'subagent-end'
->;
 
 /** Briefs a new session, keeps the plan gate, and records the reviews that an agent gets by its own means. */
 export async function observe(event: ObservedEvent, env: NodeJS.ProcessEnv): Promise<Decision> {

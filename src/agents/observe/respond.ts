@@ -1,7 +1,6 @@
 import type { Session } from '../../check/session.js';
 import type { Config } from '../../config/schema.js';
-import type { Decision } from '../event.js';
-import type { ObservedEvent } from './index.js';
+import type { Decision, ObservedEvent } from '../event.js';
 import { gatePlan } from './plan-gate.js';
 import { briefSession } from './session-brief.js';
 import { endSubagent, startSubagent } from './subagent.js';
