@@ -118,7 +118,7 @@ describe.each(agentNames)('for %s', (agent) => {
 
   test('starts Node for a commit, a new session and a write to the hooks', () => {
     const launcher = new Launcher();
-    const quiet = unconcerned.filter((command) => agent !== 'gemini' || !command.startsWith('npm'));
+    const quiet = unconcerned.filter((command) => agent !== 'gemini' || !/^(npm|make)/.test(command));
     expect(launcher.waking(agent, [...quiet, 'g"i"t commit'])).toEqual(['g"i"t commit']);
     expect(launcher.wakes(agent, JSON.stringify(commit, null, 2))).toBe(true);
     expect(launcher.wakes(agent, sessionStart(agent, cwd))).toBe(true);
@@ -162,7 +162,7 @@ test.each(['exit 1', 'kill -9 $$', 'echo "{\\"cut"', 'echo stray; echo "{}"'])(
 test('under Gemini, starts Node for any program whose name is computed', () => {
   const computed = ['$G ci', 'true && g$1it ci', '/usr/bin/g?t ci', "env $'\\x67it' ci", 'g{i,}t ci'];
   const launcher = new Launcher();
-  expect(launcher.waking('gemini', [...computed, 'make $TARGET *.c', '[ -f a ]'])).toEqual(computed);
+  expect(launcher.waking('gemini', [...computed, 'cc $TARGET *.c', '[ -f a ]'])).toEqual(computed);
 });
 
 test("starts Node for a write to any agent's hook settings", () => {
@@ -214,6 +214,14 @@ test('a command cannot pass for a reviewer', () => {
 });
 
 test('under Gemini, a script starts Node too', () => {
-  const scripts = ['npm run release', 'cd a && yarn ship', 'bash release', './release', 'true; tools/ship'];
-  expect(new Launcher().waking('gemini', ['ls src/a', 'make -C a/b', ...scripts])).toEqual(scripts);
+  const scripts = [
+    'npm run release',
+    'cd a && yarn ship',
+    'bash release',
+    './release',
+    'true; tools/ship',
+    'make',
+    'python3 a.py',
+  ];
+  expect(new Launcher().waking('gemini', ['ls src/a', 'cc -I a/b', ...scripts])).toEqual(scripts);
 });

@@ -5,7 +5,6 @@ import type { Gate } from './gates.js';
 import type { GitCall } from './git-call.js';
 import { argumentsOf, isDryRun } from './git-verbs.js';
 import type { Rule } from './offence.js';
-import { mentionedIn } from './unread-code.js';
 
 /** A call that may commit or push in a gated repository. */
 export interface Submission {
@@ -138,4 +137,11 @@ function pushContent(read: Arguments): PushRequest {
     tags: read.has('tags'),
     isMirror: read.has('mirror'),
   };
+}
+
+/** The commit or push that a piece of code speaks of. */
+export function mentionedIn(code: string): Submission['plan'] | undefined {
+  const verbs = [...code.matchAll(/\bgit\W[^\n;]{0,80}?\b(commit|push)\b/g)].map(([, verb]) => verb);
+  if (verbs.includes('push')) return { kind: 'push' };
+  return verbs.length > 0 ? { kind: 'commit', message: unknown } : undefined;
 }

@@ -15,10 +15,10 @@ import type { Offence, Rule } from './offence.js';
 import { ownOffence } from './own-commands.js';
 import { ProtectedFiles } from './protected.js';
 import type { ScriptFiles } from './script-files.js';
-import { type Foresight, planOf, type Submission } from './submission.js';
+import { type Foresight, mentionedIn, planOf, type Submission } from './submission.js';
 import { sweepIn } from './sweeps.js';
 import { ruleOfWrites } from './targets.js';
-import { mentionedIn, planOfCode } from './unread-code.js';
+import { planOfCode } from './unread-code.js';
 import { writesOf } from './writes.js';
 
 /** Goes through a line's calls in order, and gathers what concerns a gate. It stops at the first offence. */

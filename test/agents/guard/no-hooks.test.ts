@@ -5,7 +5,7 @@ import { Guarded, lines } from './support.js';
 function withoutHooks(config = {}) {
   const project = new Guarded({ config });
   project.run(`git config --local --name-only --get-regexp '^(hook|includeif)[.]' | sed 's/[.][a-z]*$//; s/^includeif/includeIf/' |
-    sort -u | xargs -n1 git config --remove-section; rm -f .git/hooks/reference-transaction`);
+    sort -u | xargs -n1 git config --remove-section; rm -f .git/config.worktree .git/hooks/reference-transaction`);
   return project;
 }
 
@@ -117,4 +117,51 @@ test("under Gemini, a script's commit or push is not plain", async () => {
     Run what comes before it, such as \`git add\`, in an earlier call.
     "
   `);
+});
+
+test("under Gemini, a recipe's or a program's commit or push is not plain", async () => {
+  const project = withoutHooks();
+  project.agent = 'gemini';
+  const makefile = `\ufeff.PHONY: all ship
+VCS ?= git
+include rules.mk
+all: test
+test: ; echo git push
+ship: test
+ifdef CI
+\t@-$(VCS) \\
+\t  push $(REMOTE)
+endif
+release: test ship
+nested:
+\t$(MAKE) -C tools
+deploy-%:
+\tpython3 tools/ship.py $*
+loop: loop
+\t$(MAKE) loop
+`;
+  project.write('Makefile', makefile.replaceAll('\n', '\r\n'));
+  project.write('rules.mk', 'include Makefile\nall:\nsave:\n\tgit commit -am "$$USER"\n');
+  project.write('tools/Makefile', 'first:\n\tgit push\n');
+  project.write(
+    'justfile',
+    'build:\n  echo built\n\npublish version: build\n  git push origin {{version}}\n',
+  );
+  project.write('tools/ship.py', 'import subprocess\nsubprocess.run([\n  "git",\n  "push"])\n');
+  project.write('stamp.js', 'execSync("git rev-parse HEAD") // ask git for the commit\n');
+  await project.answers(
+    'not clear what this would commit or push',
+    lines`
+      make ship
+      make -j 4 release V=1
+      make save
+      make nested
+      make deploy-eu
+      make -f tools/Makefile
+      cd tools && make
+      just publish v1
+      ./tools/ship.py
+    `,
+  );
+  await project.answers('silent', ['make', 'make test', 'make loop', 'make -C src', 'just', 'node stamp.js']);
 });
