@@ -9,9 +9,9 @@ const managers = {
   'simple-git-hooks': '2.14.0',
 };
 
-for (const program of ['pre-commit', 'git-lfs']) {
+for (const program of ['pre-commit', 'git-lfs', 'git-filter-repo']) {
   if (await which(program, { nothrow: true })) continue;
-  console.error(`${program} is not on PATH. On Debian or Ubuntu: apt-get install pre-commit git-lfs`);
+  console.error(`${program} is not on PATH. On Debian or Ubuntu: apt-get install ${program}`);
   process.exit(2);
 }
 
