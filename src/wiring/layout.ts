@@ -6,6 +6,9 @@ export type GitHook = (typeof gitHooks)[number];
 
 export const wiringFolder = 'review-gate-hooks';
 
+/** The config file that points `core.hooksPath` at the forwarders, from the git directory. */
+export const pinFile = `${wiringFolder}/pin.config`;
+
 /**
  * What makes git run the gate. It lies beside the state folder and not in it, so that deleting the
  * state does not switch the gate off. The scripts in hooks/ know some of these names too.
@@ -20,9 +23,11 @@ export interface WiringLayout {
   forwarders: string;
   /** Hooks that an installer wrote among the forwarders, and that have no other place to go. */
   guests: string;
-  /** Remembers the `core.hooksPath` that the pin overrides. */
-  theirFolder: string;
-  /** Holds the git directory's path. Its time is that of the last wiring. */
+  /** The hook that our job in lefthook's config runs. */
+  lefthookLookout: string;
+  /** Exists if it was we who turned `extensions.worktreeConfig` on. */
+  ownsWorktreeConfig: string;
+  /** Holds the git directory's path. A hook that is not older than this has been written to by someone else. */
   stamp: string;
   /** Exists where hooks are wired in both config and files. */
   judgedFor: string;
@@ -39,7 +44,8 @@ export function wiringLayout(commonDir: string): WiringLayout {
     bin: at('bin'),
     forwarders: at('own/hooks'),
     guests: at('guests'),
-    theirFolder: at('their-folder'),
+    lefthookLookout: at('pre-push'),
+    ownsWorktreeConfig: at('owns-worktree-config'),
     stamp: at('wired-at'),
     judgedFor: at('judged-for'),
     origin: at('origin'),

@@ -32,15 +32,15 @@ describe.each(Object.entries(managers))('%s', (name, manager) => {
     expectTheirsToRun(project);
 
     project.allows(manager.install);
-    // lefthook has a test of its own for what happens before the next commit.
-    if (name !== 'lefthook') expectGated(project);
+    expectPushGated(project);
     expectBothToWork(project);
 
     project.run('git worktree add -q ../linked');
     project.cwd = project.path('../linked');
     expectGated(project);
     // husky keeps its stubs in each worktree, untracked.
-    if (name === 'husky') project.allows(manager.install);
+    if (name === 'husky' || name === 'lefthook') project.allows(manager.install);
+    expectPushGated(project);
     expectTheirsToRun(project);
   });
 
@@ -49,6 +49,7 @@ describe.each(Object.entries(managers))('%s', (name, manager) => {
     project.install();
     adopt(project, manager);
     project.allows(manager.install);
+    expectPushGated(project);
     expectBothToWork(project);
   });
 
@@ -92,31 +93,78 @@ describe.skipIf(hasConfigHooks)('what git before 2.54 cannot do', () => {
     expectBothToWork(project);
   });
 
-  test('lefthook displaces two hooks until the next ref moves, and status says so meanwhile', () => {
+  test('lefthook displaces two hooks, and the next commit is refused and puts them back', () => {
     const project = projectWithManagers();
     adopt(project, managers.lefthook);
     project.install();
     project.allows('lefthook install');
-    expect(project.status().warnings).toEqual([
-      expect.stringContaining('does not run its pre-commit, pre-push'),
-    ]);
-    expect(failures(project).map(({ fix }) => fix)).toEqual(['review-gate init', 'review-gate init']);
     project.edit();
     project.refuses('git commit -am unreviewed');
     project.run('git reset -q --hard');
     expect(project.status().warnings).toEqual([]);
-    expect(doctor(project).notes).toEqual([
-      expect.stringContaining('`lefthook install` leaves pushes ungated'),
-    ]);
+    expect(doctor(project).notes).toEqual([]);
+    expect(project.run('git status --porcelain')).toBe('');
     expectGated(project);
   });
 
-  test("a script in lefthook's config gates the push meanwhile", () => {
+  test('the first push after `lefthook install` runs both, whatever the remote is called', () => {
+    const project = projectWithManagers();
+    adopt(project, managers.lefthook);
+    project.install();
+    project.land();
+    project.run(`ln -s origin.git "../it's \\$HOME.git"; git remote set-url origin "../it's \\$HOME.git"`);
+    takeNotes(project);
+    project.allows('lefthook install; git push');
+    expect(takeNotes(project)).toEqual(['pre-push']);
+  });
+
+  test.each([
+    ['lefthook-local.yml', 'colors: false'],
+    ['lefthook-local.yaml', '\ufeff# mine\r\n---\r\ncolors: false\r\n'],
+    ['.lefthook-local.yml', '# nothing yet\n'],
+  ])("the user's own %s gets the job, and is given back", (file, text) => {
+    const project = projectWithManagers();
+    adopt(project, managers.lefthook);
+    project.write(file, text);
+    project.install();
+    project.allows('lefthook install');
+    expectPushGated(project);
+    project.asPerson('review-gate uninstall');
+    expect(project.read(file).trimEnd()).toBe(text.trimEnd());
+    expect(project.run('git status --porcelain --ignored')).toBe(`?? ${file}`);
+  });
+
+  test.each(['husky', 'lefthook'] as const)('a project with plain files adopts %s', (name) => {
+    const project = projectWithManagers();
+    adopt(project, managers['pre-commit']);
+    project.install();
+    adopt(project, managers[name]);
+    project.allows(managers[name].install);
+    expectPushGated(project);
+    expectBothToWork(project);
+  });
+
+  test('what `pre-commit install -f` removes is back with the next commit', () => {
+    const project = projectWithManagers();
+    adopt(project, managers['pre-commit']);
+    project.install();
+    project.allows(`${managers['pre-commit'].install} -f`);
+    project.edit();
+    project.refuses('git commit -am unreviewed');
+    project.run('git reset -q --hard');
+    expectBothToWork(project);
+  });
+
+  test("where its local config has no room, a script in lefthook's config gates the push", () => {
     const project = projectWithManagers();
     const files = () => ({
       'lefthook.yml': 'pre-push: {jobs: [{script: review-gate, runner: sh, use_stdin: true}]}',
       '.lefthook/pre-push/review-gate': 'review-gate hook pre-push "$@"',
     });
+    project.write('lefthook-local.toml', 'colors = false\n');
+    adopt(project, managers.lefthook);
+    project.install();
+    expect(doctor(project).notes).toEqual([expect.stringContaining('leaves pushes ungated')]);
     adopt(project, { ...managers.lefthook, files });
     project.install();
     project.allows('lefthook install');

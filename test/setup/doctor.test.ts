@@ -72,11 +72,9 @@ const unwired = hasConfigHooks
       'an event is disabled': 'git config hook.pre-push.enabled false',
     }
   : {
-      'the wiring is removed': "git config --remove-section 'includeIf.gitdir:**'",
+      'the wiring is removed': "git config --remove-section 'includeIf.gitdir:**'; rm .git/config.worktree",
       'a hook is not executable': 'chmod -x .git/review-gate-hooks/own/hooks/pre-push',
-      'a later line overrides the pin': `printf '[core]\\nhooksPath = x\\n' >> .git/config`,
-      'the worktree overrides the pin':
-        'git config extensions.worktreeConfig true; git config --worktree core.hooksPath x',
+      'a later line overrides the pin': `printf '[core]\\nhooksPath = x\\n' >> .git/config.worktree`,
     };
 
 test.each(Object.entries(unwired))("when %s, status warns, and doctor's fix works", (_, damage) => {
@@ -92,12 +90,12 @@ test.each(Object.entries(unwired))("when %s, status warns, and doctor's fix work
 
 test('init fails when it cannot make the gate live', () => {
   const project = new Project({ gated: false });
-  project.run(`git config extensions.worktreeConfig true; git config --worktree core.hooksPath x
-    git config --worktree hook.review-gate-pre-push.enabled false`);
-  const { status, stderr } = project.try('review-gate init --agent none');
+  project.write('../over', '[core]\nhooksPath = x\n[hook "review-gate-pre-push"]\nenabled = false\n');
+  const shell = `GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=include.path GIT_CONFIG_VALUE_0=${project.root}/over`;
+  const { status, stderr } = project.try(`${shell} review-gate init --agent none`);
   expect(status).toBe(3);
   expect(stderr).toMatch(
-    /not live\.\n(.*\n)*FAIL {2}pre-push: git does not run it\n +Fix: .*--worktree --unset/,
+    /not live\.\n(.*\n)*FAIL {2}pre-push: git does not run it\n +Fix: take .* out of the GIT_CONFIG/,
   );
 });
 

@@ -1,7 +1,7 @@
 import type { Session } from '../../check/session.js';
 import { runGit } from '../../git/run.js';
 import { ownCommand, reinstallCommand } from '../../messages/own-command.js';
-import { configHookName, type GitHook, wiringFolder } from '../../wiring/layout.js';
+import { configHookName, type GitHook } from '../../wiring/layout.js';
 import { hookSettings } from '../../wiring/live.js';
 import { faultInRefusing, fires } from '../trial.js';
 import { type Check, failed, passed } from './check.js';
@@ -17,20 +17,14 @@ export async function checkHook(session: Session, hook: GitHook, { tryRefusal = 
   return passed(hook, 'fires, and refuses unreviewed work');
 }
 
-/** `init` mends the wiring, but overrules no setting that someone has put in its way. */
+/** `init` mends the wiring, but overrules neither the environment nor someone who has switched a hook off. */
 async function wiringFix(session: Session, hook: GitHook): Promise<string> {
   const { hasConfigHooks } = await hookSettings(session.git);
   const keys = hasConfigHooks ? `hook\\.(${hook}|${configHookName(hook)})\\.enabled` : 'core\\.hookspath';
   const question = ['config', '--show-scope', '--get-regexp', `^${keys}$`];
   const { stdout } = await runGit(question, session.git.place, { allow: [1] });
-  const [, scope, key, value = ''] = /(\w+)\t(\S+) ?(.*)\n$/.exec(stdout.toString()) ?? [];
-  const isInTheWay = hasConfigHooks ? key : scope === 'worktree' && !value.includes(wiringFolder);
+  const [, scope, key] = /(\w+)\t(\S+).*\n$/.exec(stdout.toString()) ?? [];
   const init = `${ownCommand(session)} init`;
-  if (!isInTheWay) return init;
   if (scope === 'command') return `take ${key} out of the GIT_CONFIG variables in the environment`;
-  const unset = `git config --${scope} --unset ${key}`;
-  // Set for the whole clone, the folder is one that the forwarders pass on to.
-  return hasConfigHooks
-    ? `${unset} && ${init}`
-    : `git config ${key} "$(git config ${key})" && ${unset} && ${init}`;
+  return hasConfigHooks && key ? `git config --${scope} --unset ${key} && ${init}` : init;
 }

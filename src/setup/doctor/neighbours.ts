@@ -2,10 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Session } from '../../check/session.js';
 import { npxCommand, ownCommand } from '../../messages/own-command.js';
-import { hooksFolder } from '../../wiring/hook-settings.js';
-import { defaultHooksFolder } from '../../wiring/layout.js';
 import { hookSettings } from '../../wiring/live.js';
-import { authorOf } from '../../wiring/scripts.js';
+import { lacksLefthookJob } from '../wiring/lefthook.js';
 import { findOlderGit } from '../wiring/older-git.js';
 import { isPinned } from '../wiring/pin.js';
 import { plainHooksFit, usesPreCommit } from '../wiring/plain-hooks.js';
@@ -34,18 +32,10 @@ export async function neighbourNotes(session: Session): Promise<string[]> {
       : 'Run it as: GIT_CONFIG=/dev/null pre-commit install';
     notes.push(`\`pre-commit install\` refuses to work with this wiring. ${fix}`);
   }
-  const hasLefthook = authorOf(path.join(await theirFolder(session), 'pre-push')) === 'lefthook';
-  if (hasLefthook && !hasConfigHooks && !fs.existsSync(path.join(top, lefthookScript))) {
+  if (lacksLefthookJob(top) && !hasConfigHooks && !fs.existsSync(path.join(top, lefthookScript))) {
     notes.push(
-      `\`lefthook install\` leaves pushes ungated until the next commit, fetch or checkout. To prevent that, put \`${npxCommand} hook pre-push "$@"\` in ${lefthookScript}, and give lefthook's pre-push this job: {script: review-gate, runner: sh, use_stdin: true}`,
+      `lefthook's local config has no room for the gate's job, so \`lefthook install\` leaves pushes ungated until the next commit, fetch or checkout. To prevent that, put \`${npxCommand} hook pre-push "$@"\` in ${lefthookScript}, and give lefthook's pre-push this job: {script: review-gate, runner: sh, use_stdin: true}`,
     );
   }
   return notes;
-}
-
-async function theirFolder(session: Session): Promise<string> {
-  const { theirHooksPath } = await hookSettings(session.git);
-  return theirHooksPath === undefined
-    ? defaultHooksFolder(session.repo.commonDir)
-    : hooksFolder(theirHooksPath, session.git.place);
 }

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { isDraft, listIfPresent } from '../../state/files.js';
+import { shellWord } from '../../platform/words.js';
+import { isDraft, listIfPresent, writeAtomic } from '../../state/files.js';
 import { defaultHooksFolder, gitHooks, wiringLayout } from '../../wiring/layout.js';
 import { authorOf, isExecutable } from '../../wiring/scripts.js';
-import { installScript } from '../program-copy.js';
+import { addedLines, installHook, isTheirs } from './hook-files.js';
 
 const alwaysForwarded = [
   ...gitHooks,
@@ -21,9 +22,11 @@ export function writeForwarders(commonDir: string, theirs: string): void {
   const { forwarders, guests } = wiringLayout(commonDir);
   const usual = defaultHooksFolder(commonDir);
   // Any other folder may be tracked, or shared with other repositories.
-  rehouse(forwarders, theirs === usual ? usual : guests);
+  const home = theirs === usual ? usual : guests;
+  rehouse(forwarders, home);
+  moveAddedLines(forwarders, home, theirs);
   const wanted = [...alwaysForwarded, ...usedIn(theirs), ...usedIn(guests)];
-  for (const name of wanted) installScript('forwarder', path.join(forwarders, name));
+  for (const name of wanted) installHook('forwarder', path.join(forwarders, name));
   for (const name of listIfPresent(forwarders).filter((found) => !wanted.includes(found))) {
     if (authorOf(path.join(forwarders, name)) === 'review-gate') fs.rmSync(path.join(forwarders, name));
   }
@@ -32,7 +35,27 @@ export function writeForwarders(commonDir: string, theirs: string): void {
 /** Hands what others installed in our folders over to git's own. */
 export function evictGuests(commonDir: string): void {
   const { forwarders, guests } = wiringLayout(commonDir);
-  for (const folder of [guests, forwarders]) rehouse(folder, defaultHooksFolder(commonDir));
+  const usual = defaultHooksFolder(commonDir);
+  for (const folder of [guests, forwarders]) rehouse(folder, usual);
+  moveAddedLines(forwarders, usual, usual);
+}
+
+/** Lines that were appended to a forwarder were meant for the hook in `theirs`. They go to `home`. */
+function moveAddedLines(forwarders: string, home: string, theirs: string): void {
+  for (const name of listIfPresent(forwarders).filter((found) => !isDraft(found))) {
+    const [from, to] = [path.join(forwarders, name), path.join(home, name)];
+    const lines = addedLines(from);
+    if (!lines) continue;
+    if (!isTheirs(to)) {
+      // A guest runs in the place of their hook, so it has to call that.
+      const hook = shellWord(path.join(theirs, name));
+      const call = home === theirs ? '' : `[ ! -x ${hook} ] || ${hook} "$@" || exit\n`;
+      writeAtomic(to, `#!/bin/sh\n${call}`, { mode: 0o777 });
+    }
+    if (fs.readFileSync(to).at(-1) !== 0x0a) fs.appendFileSync(to, '\n');
+    fs.appendFileSync(to, lines);
+    installHook('forwarder', from);
+  }
 }
 
 function usedIn(folder: string): string[] {
@@ -50,7 +73,7 @@ function rehouse(folder: string, home: string): void {
     if (author === 'review-gate' || isDraft(name)) continue;
     fs.mkdirSync(home, { recursive: true });
     const isUpdate = author !== 'someone else' && author === authorOf(to);
-    if (authorOf(to) && !isUpdate) {
+    if (isTheirs(to) && !isUpdate) {
       fs.renameSync(to, freeName(to, author === 'pre-commit' ? '.legacy' : '.old'));
     }
     fs.renameSync(from, to);
@@ -58,5 +81,5 @@ function rehouse(folder: string, home: string): void {
 }
 
 function freeName(file: string, ending: string): string {
-  return authorOf(file + ending) ? freeName(file + ending, '.old') : file + ending;
+  return isTheirs(file + ending) ? freeName(file + ending, '.old') : file + ending;
 }

@@ -17,6 +17,11 @@ export function quoted(text: string): string {
   return `"${text.replace(/["\\]/g, '\\$&')}"`;
 }
 
-function configFile(commonDir: string): string {
+export function configFile(commonDir: string): string {
   return path.join(commonDir, 'config');
+}
+
+/** A file that we add to, at one character per byte, so that the user's own lines come through in any encoding. */
+export function userText(file: string): string {
+  return fs.existsSync(file) ? fs.readFileSync(file, 'latin1') : '';
 }

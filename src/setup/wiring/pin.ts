@@ -3,33 +3,37 @@ import path from 'node:path';
 import type { Session } from '../../check/session.js';
 import type { Repository } from '../../git/repository.js';
 import { ifPossible } from '../../platform/errors.js';
-import { writeAtomic } from '../../state/files.js';
+import { listIfPresent, writeAtomic } from '../../state/files.js';
 import { type HookSettings, hooksFolder } from '../../wiring/hook-settings.js';
-import { defaultHooksFolder, wiringFolder, wiringLayout } from '../../wiring/layout.js';
+import { defaultHooksFolder, pinFile, wiringFolder, wiringLayout } from '../../wiring/layout.js';
 import { evictGuests, writeForwarders } from './forwarders.js';
-import { configText, editConfig, quoted } from './local-config.js';
+import { configFile, configText, editConfig, quoted } from './local-config.js';
+import { pinWorktrees, unpinWorktrees } from './worktree-pin.js';
 
 /*
  * The wiring for git before 2.54. A file included at the end of the clone's config points
  * `core.hooksPath` at our forwarders. Installers write their own value further up, and read it back
- * without the includes, so they neither undo the pin nor notice it.
+ * without the includes, so they neither undo the pin nor notice it. Each worktree's own config includes
+ * it again, which outranks whatever is added to the clone's later.
  */
 
 // A condition that always holds. A plain `include.path` would join an [include] section further up.
 const includeKey = 'includeIf.gitdir:**.path';
-const included = `${wiringFolder}/pin.config`;
 
 export async function addPin(session: Session, settings: HookSettings): Promise<void> {
   refreshPin(session, settings);
   const { commonDir } = session.repo;
-  if (configText(commonDir).trimEnd().endsWith(included)) return;
+  const isInWorktrees = await pinWorktrees(session);
+  // Failing that, an empty section above the pin takes the next `git config include.path`.
+  const needsSection = !isInWorktrees && !/^\s*\[include\]/im.test(configText(commonDir));
+  if (!needsSection && configText(commonDir).trimEnd().endsWith(pinFile)) return;
   await dropInclude(session);
-  await editConfig(session, ['--add', includeKey, included]);
+  if (needsSection) fs.appendFileSync(configFile(commonDir), '[include]\n');
+  await editConfig(session, ['--add', includeKey, pinFile]);
 }
 
 /** Brings all that the pin points at up to date. It leaves the clone's config alone, so a hook may call it. */
 export function refreshPin({ repo, git }: Session, { theirHooksPath }: HookSettings): void {
-  const { stamp, theirFolder } = wiringLayout(repo.commonDir);
   const usual = defaultHooksFolder(repo.commonDir);
   const mainTop = mainWorktree(repo);
   const theirs =
@@ -39,13 +43,14 @@ export function refreshPin({ repo, git }: Session, { theirHooksPath }: HookSetti
   fs.mkdirSync(usual, { recursive: true });
   writeForwarders(repo.commonDir, theirs);
   writePinFiles(repo.commonDir, mainTop, detour(repo.commonDir, theirs));
-  // With no key on its first line, the next hook asks git again. It finds this answer, and so no change.
-  writeAtomic(theirFolder, `\n${theirHooksPath?.replace(/^~(?=\/)/, git.place.env.HOME ?? '') ?? ''}\n`);
-  writeAtomic(stamp, `${repo.commonDir}\n`);
 }
 
 export async function removePin(session: Session): Promise<void> {
   const { root, forwarders, guests } = wiringLayout(session.repo.commonDir);
+  await unpinWorktrees(session);
+  if (configText(session.repo.commonDir).includes('[include]\n[includeIf "gitdir:**"]')) {
+    await editConfig(session, ['--remove-section', 'include']);
+  }
   await dropInclude(session);
   evictGuests(session.repo.commonDir);
   for (const folder of [path.dirname(forwarders), guests, path.join(root, 'via'), path.join(root, 'hooks')]) {
@@ -54,12 +59,12 @@ export async function removePin(session: Session): Promise<void> {
 }
 
 export function isPinned(commonDir: string): boolean {
-  return configText(commonDir).includes(included);
+  return configText(commonDir).includes(pinFile);
 }
 
 async function dropInclude(session: Session): Promise<void> {
   if (!isPinned(session.repo.commonDir)) return;
-  await editConfig(session, ['--fixed-value', '--unset-all', includeKey, included], [5]);
+  await editConfig(session, ['--fixed-value', '--unset-all', includeKey, pinFile], [5]);
 }
 
 /**
@@ -85,7 +90,8 @@ function detour(commonDir: string, theirs: string): string {
 
 /**
  * Only an absolute path is right from every worktree, so that holds while the repository stays where it
- * is. After a move the main worktree falls back on a relative one, and its next hook pins again.
+ * is. After a move the main worktree, and any that moved along, falls back on a relative one, and its next
+ * hook pins again.
  */
 function writePinFiles(commonDir: string, mainTop: string | undefined, hooksPath: string): void {
   const write = (name: string, text: string): void =>
@@ -97,9 +103,20 @@ function writePinFiles(commonDir: string, mainTop: string | undefined, hooksPath
 
   write('absolute.config', pinTo(commonDir));
   if (mainTop) write('relative.config', pinTo(path.relative(mainTop, commonDir)));
+  const linked = linkedWorktrees(commonDir).map(({ name, top }) => {
+    const wayBack = path.relative(top, commonDir);
+    write(`linked/${name}`, pinTo(wayBack));
+    // Git passes over an include that it cannot find, so this one counts only while the way back is right.
+    const wayThere = path.relative(path.join(commonDir, wiringFolder), top);
+    return include(
+      `**/worktrees/${literal(name)}`,
+      quoted(`${wayThere}/${wayBack}/${wiringFolder}/linked/${name}`),
+    );
+  });
   write(
     'pin.config',
     include(`**/${literal(path.basename(commonDir))}`, 'relative.config') +
+      linked.join('') +
       include(literal(commonDir), 'absolute.config') +
       include(`${literal(commonDir)}/worktrees/`, 'absolute.config'),
   );
@@ -108,4 +125,12 @@ function writePinFiles(commonDir: string, mainTop: string | undefined, hooksPath
 function mainWorktree({ top, hasWorktree, gitDir, commonDir }: Repository): string | undefined {
   if (hasWorktree && gitDir === commonDir) return top;
   return path.basename(commonDir) === '.git' ? path.dirname(commonDir) : undefined;
+}
+
+function linkedWorktrees(commonDir: string): { name: string; top: string }[] {
+  const folder = path.join(commonDir, 'worktrees');
+  return listIfPresent(folder).flatMap((name) => {
+    const link = ifPossible(() => fs.readFileSync(path.join(folder, name, 'gitdir'), 'utf8').trimEnd());
+    return link ? { name, top: path.dirname(path.resolve(folder, name, link)) } : [];
+  });
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { ifPossible } from '../../platform/errors.js';
 import { defaultHooksFolder, gitHooks } from '../../wiring/layout.js';
 import { authorOf, slotAt } from '../../wiring/scripts.js';
-import { installScript } from '../program-copy.js';
+import { installHook, isTheirs, releaseAddedLines } from './hook-files.js';
 
 /*
  * Plain files in git's own hooks folder, for projects that use pre-commit: its installer refuses to
@@ -16,25 +16,32 @@ export function usesPreCommit(top: string): boolean {
 
 /** Whether they fit without moving anyone's hook, in a folder that is this clone's alone. */
 export function plainHooksFit(commonDir: string): boolean {
-  const isFree = (slot: string): boolean => [undefined, 'review-gate'].includes(authorOf(slot));
-  return !isFolderShared(commonDir) && hookFiles(commonDir).map(slotAt).every(isFree);
+  return !isFolderShared(commonDir) && !hookFiles(commonDir).map(slotAt).some(isTheirs);
 }
 
 export function addPlainHooks(commonDir: string): void {
   for (const file of hookFiles(commonDir)) {
-    installScript('plain-hook', slotAt(file));
+    installHook('plain-hook', slotAt(file));
     // What it does would otherwise be done twice, once pre-commit is installed again.
     if (slotAt(file) === file && authorOf(`${file}.legacy`) === 'review-gate') fs.rmSync(`${file}.legacy`);
   }
 }
 
 /**
- * A move undoes the pin in linked worktrees, and git goes back to its own folder. There it finds this
- * hook, which judges the commit and pins again.
+ * Hooks in git's own folder, for when the forwarders are passed over. Each judges, and pins again. Git comes
+ * to the first when a move has undone the pin, and prek to the second when it has displaced our pre-push.
  */
-export function addLookout(commonDir: string): void {
-  const file = path.join(defaultHooksFolder(commonDir), 'reference-transaction');
-  if (!isFolderShared(commonDir) && !authorOf(file)) installScript('plain-hook', file);
+export function addLookouts(commonDir: string): void {
+  if (isFolderShared(commonDir)) return;
+  for (const name of ['reference-transaction', 'pre-push.legacy']) {
+    const file = path.join(defaultHooksFolder(commonDir), name);
+    if (!isTheirs(file)) installHook('plain-hook', file);
+  }
+}
+
+/** Where someone has appended to one of our files, it becomes their hook, with their lines alone. */
+export function releaseEditedHooks(commonDir: string): void {
+  for (const file of plainHooks(commonDir)) releaseAddedLines(file);
 }
 
 /** Includes those that an installer has set aside. */

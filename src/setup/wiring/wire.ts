@@ -10,13 +10,16 @@ import { hookSettings } from '../../wiring/live.js';
 import { installScript } from '../program-copy.js';
 import { withSetupSession } from '../setup-session.js';
 import { addConfigHooks, hooksInConfig, removeConfigHooks } from './config-hooks.js';
+import { stampHooks } from './hook-files.js';
+import { addLefthookJobs, removeLefthookJobs } from './lefthook.js';
 import { findOlderGit } from './older-git.js';
 import { addPin, isPinned, refreshPin, removePin } from './pin.js';
 import {
-  addLookout,
+  addLookouts,
   addPlainHooks,
   plainHooks,
   plainHooksFit,
+  releaseEditedHooks,
   removePlainHooks,
   usesPreCommit,
 } from './plain-hooks.js';
@@ -36,19 +39,30 @@ export async function wire(session: Session, { olderGit = false } = {}): Promise
     !settings.hasConfigHooks || olderGit || hasFileHooks(commonDir) || Boolean(await findOlderGit(session));
   if (inConfig && inFiles) mark(judgedFor);
   if (inConfig) await addConfigHooks(session);
-  if (inFiles) await addFileHooks(session, settings);
+  if (inFiles) await addFileHooks(session, settings, usesPreCommit(session.repo.top));
 }
 
-/** What a forwarder asks for when an installer has written over the gate's hooks, or the repository has moved. */
+/** What a hook asks for when someone has written to the gate's hooks, or the repository has moved. */
 export function rewire(place: Place = {}): Promise<void> {
   return withSetupSession(place, async (session) => {
-    if (isPinned(session.repo.commonDir)) refreshPin(session, await hookSettings(session.git));
+    const { commonDir } = session.repo;
+    if (!hasFileHooks(commonDir)) return;
+    const settings = await hookSettings(session.git);
+    if (!isPinned(commonDir)) {
+      const wasPlain = !fs.existsSync(wiringLayout(commonDir).forwarders);
+      return addFileHooks(session, settings, wasPlain);
+    }
+    releaseEditedHooks(commonDir);
+    refreshPin(session, settings);
+    await finishFileHooks(session);
   });
 }
 
 export async function unwire(session: Session): Promise<void> {
   const { commonDir } = session.repo;
   await removeConfigHooks(session);
+  await removeLefthookJobs(session);
+  releaseEditedHooks(commonDir);
   removePlainHooks(commonDir);
   await removePin(session);
   fs.rmSync(wiringLayout(commonDir).root, { recursive: true, force: true });
@@ -68,15 +82,29 @@ export function hasFileHooks(commonDir: string): boolean {
 }
 
 /** The new wiring is in place before the other goes, so that no commit finds neither. */
-async function addFileHooks(session: Session, settings: HookSettings): Promise<void> {
+async function addFileHooks(session: Session, settings: HookSettings, wantsPlain: boolean): Promise<void> {
   const { commonDir, top } = session.repo;
-  if (usesPreCommit(top) && settings.theirHooksPath === undefined && plainHooksFit(commonDir)) {
+  releaseEditedHooks(commonDir);
+  // husky is about to set core.hooksPath, if it has not yet.
+  const isOwnFolderUsed = settings.theirHooksPath === undefined && !fs.existsSync(path.join(top, '.husky'));
+  const mayBePlain = (): boolean => wantsPlain && isOwnFolderUsed && plainHooksFit(commonDir);
+  if (mayBePlain()) {
     addPlainHooks(commonDir);
     await removePin(session);
-    // A hook that had been installed among the forwarders may just have taken the place of ours.
-    if (plainHooksFit(commonDir)) return addPlainHooks(commonDir);
   }
-  await addPin(session, settings);
-  removePlainHooks(commonDir);
-  addLookout(commonDir);
+  // A hook that had been installed among the forwarders may just have taken the place of ours.
+  if (mayBePlain()) {
+    addPlainHooks(commonDir);
+  } else {
+    await addPin(session, settings);
+    removePlainHooks(commonDir);
+  }
+  await finishFileHooks(session);
+}
+
+async function finishFileHooks(session: Session): Promise<void> {
+  const { commonDir } = session.repo;
+  if (isPinned(commonDir)) addLookouts(commonDir);
+  stampHooks(commonDir);
+  await addLefthookJobs(session);
 }

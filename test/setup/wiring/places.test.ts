@@ -113,3 +113,12 @@ describe.skipIf(!olderGit)('a clone that an old and a new git share', () => {
     expect(project.status().warnings).toEqual([expect.stringContaining('The gate is not live')]);
   });
 });
+
+test('a worktree that moves with a project that has its own hooks has its first push gated', () => {
+  const project = new Project();
+  writeHook(project, '../theirs/pre-push');
+  project.run(`git config core.hooksPath ${project.root}/theirs; git worktree add -q trees/linked
+    cd ..; mv repo moved; git -C moved worktree repair trees/linked`);
+  project.cwd = `${project.root}/moved/trees/linked`;
+  expectGated(project);
+});
