@@ -46,6 +46,8 @@ export interface OutsideOutcome {
   moved: string[];
   /** The open findings that it was not shown. It does not cover the files that they await. */
   unshown: string[];
+  /** Its reply was no whole answer, so that only its blocking findings count. */
+  isPartial?: boolean;
 }
 
 /** `hook pre-review`: notes the worktree as it is, and returns the token for `finishScriptReview`. */
@@ -134,6 +136,7 @@ export async function finishOutsideReview(
     dropPending(session.layout, token);
     return {
       scope: pending.scope,
+      isPartial: answer.isPartial,
       moved: look.items.filter((item) => !isSteady(item)).map(({ change }) => displayPath(change.path)),
       unshown: distinctFindings(seen.flatMap(unshownOn)).map(({ id }) => id),
     };

@@ -26,12 +26,17 @@ export function causeAndRemedy(error: unknown): string {
 
 /** What a review that counts has covered, and what is left. */
 export function describeOutcome(reviewer: string, scope: Scope, outcome: OutsideOutcome): string {
-  const { report, moved, unshown } = outcome;
+  const { report, moved, unshown, isPartial } = outcome;
   const { state, changes, findings, advice, next } = report;
   const standing = state === 'satisfied' ? 'All of it is covered.' : `Now ${causeOf(changes)}.`;
   const isBlocked = findings.some(({ blocking }) => blocking);
   return paragraphs(
-    `review-gate: this run of ${printable(reviewer)} counts as a review of ${subjectName(scope)}. ${standing}`,
+    isPartial
+      ? doesNotCount(
+          reviewer,
+          'Its reply was not the JSON alone. Its blocking findings count all the same.',
+        ).trim()
+      : `review-gate: this run of ${printable(reviewer)} counts as a review of ${subjectName(scope)}. ${standing}`,
     scope.kind === 'plan' && 'A call that is to review code names a commit range, or no plan.',
     scope.kind !== 'range' &&
       changes.some(({ debt, state }) => debt && state === 'unreviewed') &&
