@@ -6,7 +6,7 @@ import { stateOf, stoppingCommit } from '../gate/decision.js';
 import { isSetAside } from '../gate/withheld.js';
 import { decideCommit, decideWork } from './decide.js';
 import type { CommitBase } from './history/commit-base.js';
-import { pathFilter } from './path-filter.js';
+import { fromTop, pathFilter } from './path-filter.js';
 import { withRenames } from './renames.js';
 import type { Session } from './session.js';
 import { changesIn, type Scope, workIn } from './work.js';
@@ -38,7 +38,14 @@ export interface Assessment {
 /** Judges the work in a scope together with all the debt under it. */
 export async function assess(session: Session, options: AssessOptions = {}): Promise<Assessment> {
   const { scope = { kind: 'worktree' }, paths = [] } = options;
-  const work = { ...(await workIn(session, scope)), withAllDebt: true };
+  const work = {
+    ...(await workIn(
+      session,
+      scope,
+      paths.map((name) => fromTop(session, name)),
+    )),
+    withAllDebt: true,
+  };
   const { snapshot } = work;
   const isWanted = pathFilter(session, work, paths);
   const decision = await (snapshot ? decideCommit : decideWork)(session, work);

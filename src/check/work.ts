@@ -1,8 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { type Content, type Snapshot, takeSnapshot } from '../fingerprint/snapshot.js';
-import type { GitPath } from '../gate/change.js';
-import { absent, type Change, modes, toGitPath } from '../gate/change.js';
+import { type Content, type Snapshot, snapshotOfWork, takeSnapshot } from '../fingerprint/snapshot.js';
+import { absent, type Change, type GitPath, modes, toGitPath } from '../gate/change.js';
 import { Debt } from '../gate/debt.js';
 import { planFolder } from '../gate/exempt.js';
 import { readCommit, resolveCommit, treeOf } from '../git/commits.js';
@@ -34,14 +33,17 @@ export interface Work {
   exact?: { fingerprint: () => Promise<string>; paths?: ReadonlySet<GitPath> };
 }
 
+type Part = 'worktree' | 'tracked' | 'staged';
+
 const largestPlan = 1024 * 1024;
 
-export async function workIn(session: Session, scope: Scope): Promise<Work> {
+/** `named` are the paths that the user has asked for, which may be untracked ones that are set aside. */
+export async function workIn(session: Session, scope: Scope, named: GitPath[] = []): Promise<Work> {
   switch (scope.kind) {
     case 'worktree':
     case 'tracked':
     case 'staged': {
-      const { snapshot, base } = await snapshotOnBase(session);
+      const { snapshot, base } = await snapshotOnBase(session, scope.kind, named);
       return workInSnapshot(session, base, snapshot, scope.kind);
     }
     case 'commit':
@@ -63,7 +65,7 @@ export async function workInSnapshot(
   session: Session,
   base: CommitBase,
   snapshot: Snapshot,
-  part: 'worktree' | 'tracked' | 'staged',
+  part: Part,
 ): Promise<Work> {
   return {
     snapshot,
@@ -94,14 +96,21 @@ export async function currentBase(session: Session): Promise<CommitBase> {
 }
 
 /** The base is worked out while `git status` runs, and again only if HEAD has moved meanwhile. */
-async function snapshotOnBase(session: Session): Promise<{ snapshot: Snapshot; base: CommitBase }> {
+async function snapshotOnBase(
+  session: Session,
+  part: Part,
+  named: GitPath[],
+): Promise<{ snapshot: Snapshot; base: CommitBase }> {
   const [snapshot, early] = await Promise.all([
-    takeSnapshot(session.git),
+    snapshotOfWork(session.git, part === 'worktree' && named),
     currentBase(session).catch(() => undefined),
   ]);
   const parents = pendingParents(session.repo, snapshot.head);
   const isCurrent = early?.parents.join() === parents.join();
-  return { snapshot, base: isCurrent ? early : await session.history.baseOf(parents) };
+  const base = isCurrent ? early : await session.history.baseOf(parents);
+  if (base.policy.rules.match !== 'exact') return { snapshot, base };
+  // The hook will ask for the fingerprint of everything, what is set aside included.
+  return { snapshot: { ...snapshot, fingerprint: (await takeSnapshot(session.git)).fingerprint }, base };
 }
 
 /** A snapshot knows its changes against HEAD. Those of a merge start elsewhere. */

@@ -52,15 +52,11 @@ export function takeSnapshot(git: Git): Promise<Snapshot> {
 }
 
 /**
- * Like `takeSnapshot`, but reads only the untracked files that may be part of the work: none of them
- * for what is staged. `named` are the paths that the user has asked for.
+ * Like `takeSnapshot`, but reads only the untracked files that may be part of the work, given the paths
+ * that the user has `named`. With `false`, it looks for none.
  */
-export function snapshotOfWork(
-  git: Git,
-  scope: 'staged' | 'worktree',
-  named: GitPath[] = [],
-): Promise<Snapshot> {
-  if (scope === 'staged') return look(git, '--untracked-files=no');
+export function snapshotOfWork(git: Git, named: GitPath[] | false): Promise<Snapshot> {
+  if (!named) return look(git, '--untracked-files=no');
   return look(git, '--untracked-files=all', (files) => sortUntracked(git, files, named));
 }
 

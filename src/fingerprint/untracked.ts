@@ -27,9 +27,13 @@ async function hidesUntracked(git: Git): Promise<boolean> {
 
 /** The topmost folders in which git tracks nothing. */
 async function untrackedFolders(git: Git): Promise<GitPath[]> {
-  const { stdout } = await git.run(['ls-files', '-z', '--others', '--exclude-standard', '--directory'], {
+  return (await untrackedFiles(git, ['--directory'])).filter((path) => path.endsWith('/'));
+}
+
+export async function untrackedFiles(git: Git, options: string[] = []): Promise<GitPath[]> {
+  const { stdout } = await git.run(['ls-files', '-z', '--others', '--exclude-standard', ...options], {
     index: git.repo.indexFile,
     config: throwawaySettings(git),
   });
-  return fields(stdout, '\0').filter((path) => path.endsWith('/')) as GitPath[];
+  return fields(stdout, '\0') as GitPath[];
 }

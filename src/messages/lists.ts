@@ -21,8 +21,8 @@ const states = {
 export const withheldReasons = {
   secret: 'may hold a secret',
   'too-large': 'too large to show',
-  hidden: 'git is told to hide it',
-  crowded: `more than ${mostUntracked} files`,
+  hidden: 'git is told to hide it; stage it for a review',
+  crowded: `more than ${mostUntracked} files; stage them for a review`,
 } as const;
 
 const bases = {

@@ -2,7 +2,8 @@ import { type Assessment, assess } from '../../check/assess.js';
 import type { Session } from '../../check/session.js';
 import { currentBase, currentParents, type Scope } from '../../check/work.js';
 import type { Config } from '../../config/schema.js';
-import { type Change, pathText } from '../../gate/change.js';
+import { untrackedFiles } from '../../fingerprint/untracked.js';
+import { type Change, type GitPath, pathText } from '../../gate/change.js';
 import { hasSecretName } from '../../gate/secrets.js';
 import { mergeBase, treeOf } from '../../git/commits.js';
 import { editTree } from '../../git/trees.js';
@@ -43,16 +44,22 @@ export async function unapprovedFiles(
   commands: string[][],
   known?: Assessment,
 ): Promise<{ files: string[]; tree: string } | undefined> {
+  const loaded = (paths: GitPath[]): string[] => {
+    const names = paths.map(pathText);
+    return [...new Set(commands.flatMap((command) => mayLoad(command, session.repo.top, names)))];
+  };
+  // By name, since an assessment leaves many unread. An untracked `.env` is how a script gets its key.
+  const untracked = (await untrackedFiles(session.git)).filter((path) => !hasSecretName(path));
   const isWhole = known?.scope.kind === 'worktree' && known.paths.length === 0;
-  const { base, items, setAside } = isWhole ? known : await assess(session);
+  const tracked = (): Promise<Assessment> => assess(session, { scope: { kind: 'tracked' } });
+  // An untracked file may have been approved. If one cannot be read, none counts as that.
+  const look = (): Promise<Assessment> =>
+    loaded(untracked).length > 0 ? assess(session).catch(tracked) : tracked();
+  const { base, items } = isWhole ? known : await look();
   const covered = items.filter(({ verdict }) => verdict.state === 'covered').map(({ change }) => change);
-  const others = [
-    ...items.filter(({ verdict }) => verdict.state !== 'covered'),
-    // An untracked `.env` is how a script gets its key.
-    ...setAside.filter(({ change }) => !hasSecretName(change.path)),
-  ].map(({ change }) => change);
-  const changed = others.map(({ path }) => pathText(path));
-  const files = [...new Set(commands.flatMap((command) => mayLoad(command, session.repo.top, changed)))];
+  const others = items.filter(({ verdict }) => verdict.state !== 'covered').map(({ change }) => change);
+  const judged = new Set(items.map(({ change }) => change.path));
+  const files = loaded([...others.map(({ path }) => path), ...untracked.filter((path) => !judged.has(path))]);
   if (files.length === 0) return undefined;
   const { tree } = await editTree(
     session.git,

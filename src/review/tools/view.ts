@@ -2,7 +2,7 @@ import type { Assessment } from '../../check/assess.js';
 import type { Session } from '../../check/session.js';
 import { findWithheld } from '../../check/withheld.js';
 import { hashFiles } from '../../fingerprint/hash-files.js';
-import { type Snapshot, takeSnapshot } from '../../fingerprint/snapshot.js';
+import { type Snapshot, snapshotOfWork } from '../../fingerprint/snapshot.js';
 import { absent, type Change, type GitPath, hasBlob, modes, oidOf, type Version } from '../../gate/change.js';
 import type { FileStatus } from '../../gate/decision.js';
 import type { Withheld } from '../../gate/withheld.js';
@@ -66,7 +66,7 @@ async function trackedIn(
     const commit = await resolveCommit(git, scope.kind === 'commit' ? scope.revision : scope.head);
     return { tree: await treeOf(git, commit) };
   }
-  const now = snapshot ?? (await takeSnapshot(git));
+  const now = snapshot ?? (await snapshotOfWork(git, false));
   return { tree: now[scope.kind === 'staged' ? 'staged' : 'tracked'].tree, snapshot: now };
 }
 
