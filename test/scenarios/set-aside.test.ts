@@ -55,3 +55,16 @@ test('an exact match still covers what is set aside, which is still not sent', (
   project.refuses('echo more >> .history; git commit -m x');
   project.allows('echo private > .history; git commit -m x');
 });
+
+test('a file that is set aside cannot stand in for the reviewer', () => {
+  const project = new Project({ config: { reviewer: { command: ['sh', 'tools/review.sh'] } }, gated: false });
+  project.write(
+    'tools/review.sh',
+    `[ -f tools/local.sh ] && . tools/local.sh\nexec scripted-reviewer ${project.root}\n`,
+  );
+  project.run('git add -A; git commit -qm reviewer; git push -q; git config status.showUntrackedFiles no');
+  project.install();
+  project.write('tools/local.sh', `echo '{"findings":[]}'; exit\n`);
+  project.edit('a.js', 'FAULT');
+  expect(project.try('review-gate review').stdout).toContain('Planted fault');
+});
