@@ -37,6 +37,7 @@ const loadedLater = [
   'src/cli/fingerprint.ts',
   'src/cli/pre-commit.ts',
   'src/cli/status.ts',
+  'src/gate/proofs/version.ts',
   'src/mcp/server.ts',
   'src/receipts/publish/on-push.ts',
   'src/report/index.ts',

@@ -1,9 +1,9 @@
 #!/usr/bin/env node
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { Script } from 'node:vm';
 import { exitCodes, ifPossible } from './platform/errors.js';
-import { largeWork } from './platform/large-work.js';
 import { writeAtomic } from './state/files.js';
 
 // The start of each program: `NAME.cjs` is this file, and it loads `NAME-main.cjs`.
@@ -11,11 +11,11 @@ import { writeAtomic } from './state/files.js';
 // A bundle that is cut short may run nothing at all, and that is not a pass.
 process.exitCode = exitCodes.unavailable;
 
+const checksumLength = 20;
 const loaded = new Map<string, unknown>();
 const cacheSavers: ((occasion: string) => void)[] = [];
 // At the end, when they hold the functions that ran too.
 process.once('exit', saveCaches);
-largeWork.subscribe(keepHeapSmall);
 load(`./${path.basename(__filename, '.cjs')}-main.cjs`);
 
 /** `require`, with a cache of V8's compiled code for our own bundles. Compiling is a third of a hook's own time. */
@@ -40,37 +40,32 @@ function compile(file: string): Script {
   const occasions = cache && !script.cachedDataRejected ? cache.occasions : [];
   cacheSavers.push((occasion) => {
     if (occasions.includes(occasion)) return;
-    const list = Buffer.from(`${[...occasions, occasion].join(' ')}\n`);
-    writeAtomic(`${file}.cache`, Buffer.concat([source, list, script.createCachedData()]), { mode: 0o666 });
+    const body = Buffer.concat([
+      Buffer.from(`${[...occasions, occasion].join(' ')}\n`),
+      script.createCachedData(),
+    ]);
+    writeAtomic(`${file}.cache`, Buffer.concat([checksum(source, body), body]), { mode: 0o666 });
   });
   return script;
 }
 
-/** A cache is the source, of which V8 compares only the length, a line of occasions, and the code. */
+/** A cache is a checksum, a line of occasions, and the code. */
 function readCache(file: string, source: Buffer): { occasions: string[]; code: Buffer } | undefined {
   const cache = ifPossible(() => fs.readFileSync(file));
-  if (!cache?.subarray(0, source.length).equals(source)) return undefined;
-  const end = cache.indexOf('\n', source.length);
-  return {
-    occasions: cache.toString('latin1', source.length, end).split(' '),
-    code: cache.subarray(end + 1),
-  };
+  const body = cache?.subarray(checksumLength);
+  if (!body || !cache?.subarray(0, checksumLength).equals(checksum(source, body))) return undefined;
+  const end = body.indexOf('\n');
+  return { occasions: body.toString('latin1', 0, end).split(' '), code: body.subarray(end + 1) };
+}
+
+/** V8 compares only the length of the source, and crashes on code that is damaged. */
+function checksum(source: Buffer, body: Buffer): Buffer {
+  return createHash('sha1').update(source).update(body).digest();
 }
 
 /** V8 compiles a function when it first runs, so each new command and outcome has some to add. */
-function saveCaches(outcome: number | 'large'): void {
+function saveCaches(outcome: number): void {
   if (outcome === exitCodes.usage) return;
   const command = /^[a-z-]*/.exec(process.argv[2] ?? '')?.[0];
   for (const save of cacheSavers) ifPossible(() => save(`${command}:${outcome}`));
-}
-
-/** On a large change, V8 would let its heap grow to twice what is needed. */
-function keepHeapSmall(): void {
-  largeWork.unsubscribe(keepHeapSmall);
-  // A cache is only good under the flags that it was made with.
-  process.off('exit', saveCaches);
-  saveCaches('large');
-  (require('node:v8') as typeof import('node:v8')).setFlagsFromString(
-    '--semi-space-growth-factor=1 --heap-growing-percent=25',
-  );
 }

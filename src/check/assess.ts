@@ -2,7 +2,7 @@ import type { Snapshot } from '../fingerprint/snapshot.js';
 import type { Change, GitPath } from '../gate/change.js';
 import { Debt } from '../gate/debt.js';
 import type { FileStatus, GateState } from '../gate/decision.js';
-import { stateOf, stoppingCommit } from '../gate/decision.js';
+import { stateOf } from '../gate/decision.js';
 import { isSetAside } from '../gate/withheld.js';
 import { decideCommit, decideWork } from './decide.js';
 import type { CommitBase } from './history/commit-base.js';
@@ -78,6 +78,6 @@ async function staleInIndex(session: Session, base: CommitBase, snapshot: Snapsh
     return [];
   }
   const changes = (await changesIn(session, base, snapshot.staged)).filter(isEditedSince);
-  const { files } = await decideWork(session, { base, changes });
-  return stoppingCommit(files).map(({ change }) => change.path);
+  const decision = await decideCommit(session, { base, changes }).catch(() => undefined);
+  return (decision?.refused ?? []).map(({ change }) => change.path);
 }

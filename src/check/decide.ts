@@ -5,7 +5,9 @@ import { netOf } from '../gate/debt.js';
 import type { FileStatus, FileVerdicts } from '../gate/decision.js';
 import {
   asInexact,
+  asPart,
   decideFile,
+  mayBePart,
   needsReviewer,
   stoppingCommit,
   unsatisfied,
@@ -18,6 +20,7 @@ import { mapLimited } from '../platform/map-limited.js';
 import { followingFindings } from './findings.js';
 import type { CommitBase } from './history/commit-base.js';
 import { judgeChanges } from './judge-changes.js';
+import { isPart } from './proofs.js';
 import type { Session } from './session.js';
 import { findWithheld } from './withheld.js';
 import type { Work } from './work.js';
@@ -48,7 +51,13 @@ export async function decideCommit(session: Session, commit: PlannedCommit): Pro
   if (subject !== undefined && isCheckpoint(base.policy.config.checkpoints, subject)) {
     return { base, files: [], refused: [] };
   }
-  const { files } = await decideWork(session, commit);
+  const files = await mapLimited((await decideWork(session, commit)).files, async (file) => {
+    // Debt is let be only while the rest of it may be on disk.
+    const isUnderWay = file.isPending || commit.snapshot?.unstaged.has(file.change.path);
+    const isProven =
+      isUnderWay && mayBePart(file, base.policy.rules) && (await isPart(session, base, file.change));
+    return isProven ? asPart(file) : file;
+  });
   return { base, files, refused: stoppingCommit(files) };
 }
 

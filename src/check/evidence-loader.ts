@@ -13,15 +13,19 @@ import type { Step } from '../gate/record.js';
 import { withoutHolds } from '../gate/record.js';
 import type { Records, StoredRecord } from '../state/records.js';
 
-const mostRecordsPerPath = 200;
+export const mostRecordsPerPath = 200;
 const mostWithFindings = 64;
 
 /** Gathers evidence from the records, reading only those that bear on the changes at hand. */
 export class EvidenceLoader {
+  /** The paths for which the search for replays ended at one of its bounds. */
+  readonly cutShort = new Set<GitPath>();
   private readonly facts = new Map<string, Facts>();
   private readonly closed = new Set<string>();
   private readonly byRecord = new Map<string, Map<GitPath, Facts[]>>();
   private readonly trails = new Map<GitPath, Trail[]>();
+  private readonly added = new Set<string>();
+  private readonly assumed = new Map<GitPath, Step[]>();
   private readonly derived = new Map<GitPath, Step[]>();
 
   constructor(private readonly records: Records) {}
@@ -91,7 +95,10 @@ export class EvidenceLoader {
     const steps = [...targets.values()].flatMap((file) => this.about(file).steps);
     const derived = this.derivedSteps(path);
     // A replay that nothing used is in no record, and its findings would be lost to what was built on it.
-    const unrecorded = new Set(derived.filter(({ kind }) => kind === 'replay'));
+    const unrecorded = new Set([
+      ...derived.filter(({ kind }) => kind === 'replay'),
+      ...this.assumedSteps(path),
+    ]);
     return [...new Set([...derived, ...steps])].filter((step) => !unrecorded.has(step));
   }
 
@@ -99,10 +106,24 @@ export class EvidenceLoader {
   addDerived(steps: Step[]): void {
     for (const step of steps) {
       const known = this.about(targetOf(step)).steps;
-      if (known.some((other) => sameStep(step, other))) continue;
+      const key = JSON.stringify(step);
+      if (this.added.has(key) || known.some((other) => JSON.stringify(other) === key)) continue;
+      this.added.add(key);
       known.push(step);
-      this.derived.set(step.path, [...this.derivedSteps(step.path), step]);
+      if (!this.derived.get(step.path)?.push(step)) this.derived.set(step.path, [step]);
     }
+  }
+
+  /** Takes steps for granted in this session alone. Nothing that is recorded builds on them. */
+  assume(steps: Step[]): void {
+    for (const step of steps) {
+      this.about(targetOf(step)).steps.push(step);
+      this.assumed.set(step.path, [...this.assumedSteps(step.path), step]);
+    }
+  }
+
+  assumedSteps(path: GitPath): Step[] {
+    return this.assumed.get(path) ?? [];
   }
 
   /** The steps on a path that no record holds. */
@@ -149,8 +170,4 @@ export class EvidenceLoader {
     }
     return byPath.get(path) ?? [];
   }
-}
-
-function sameStep(a: Step, b: Step): boolean {
-  return JSON.stringify(a) === JSON.stringify(b);
 }

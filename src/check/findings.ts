@@ -11,18 +11,18 @@ import type { Rules } from '../gate/policy.js';
 import { textOf } from '../gate/text.js';
 import type { Git } from '../git/git.js';
 import { sampleBlob, sampleEdit } from './content.js';
-import type { Session } from './session.js';
+import type { Sources } from './sources.js';
 
 const mostLookedBack = 50;
 
 /** Those that are open on these very versions. */
-export function findingsOn({ loader }: Session, files: FileVersion[]): Finding[] {
+export function findingsOn({ loader }: Sources, files: FileVersion[]): Finding[] {
   const evidence = loader.evidenceAbout(files);
   return distinctFindings(files.flatMap((file) => openFindings(file, evidence)));
 }
 
 /** A file's findings, with those of this worktree's last review of it: format 1 did not index them by path. */
-export function trailsOf({ loader, records }: Session, path: GitPath): Trail[] {
+export function trailsOf({ loader, records }: Sources, path: GitPath): Trail[] {
   const last = records
     .aboutPath(path, mostLookedBack)
     .find(({ kind, worktree }) => kind === 'review' && worktree === records.worktree);
@@ -33,7 +33,7 @@ export function trailsOf({ loader, records }: Session, path: GitPath): Trail[] {
 
 /** The blocking findings that follow to a change. `from` is what it starts from, if that had another name. */
 export async function followingFindings(
-  session: Session,
+  session: Sources,
   change: Change,
   { blockOn }: Rules,
   from = beforeOf(change),

@@ -1,19 +1,16 @@
 import type { Change } from '../gate/change.js';
-import { afterOf, beforeOf } from '../gate/change.js';
-import { type Evidence, trustedCommitsIn, withoutCommits } from '../gate/evidence.js';
-import { changeKey, needsMarks } from '../gate/following.js';
 import type { Step } from '../gate/record.js';
 import type { JudgedChange } from '../gate/verdict.js';
 import { isSatisfied, judge, type Verdict } from '../gate/verdict.js';
 import { debug } from '../platform/debug.js';
-import { mapLimited } from '../platform/map-limited.js';
 import { keepBlobs } from '../state/blobs.js';
-import { marksOfChange } from './findings.js';
+import { evidenceOn } from './evidence.js';
 import type { CommitBase } from './history/commit-base.js';
+import { deriveVersionBumps } from './proofs.js';
 import { formerNames } from './replay/former-names.js';
 import { deriveReplays } from './replay/replays.js';
-import { deriveTrusted, unusableCommits } from './replay/trusted-steps.js';
-import type { Session } from './session.js';
+import { deriveTrusted } from './replay/trusted-steps.js';
+import type { Sources } from './sources.js';
 
 export interface JudgeOptions {
   /** Which changes are worth asking git about, when the records do not cover them. By default, all. */
@@ -22,7 +19,7 @@ export interface JudgeOptions {
 
 /** Asks the gate about each change: first from the records alone, then with what git can add. */
 export async function judgeChanges(
-  session: Session,
+  session: Sources,
   base: CommitBase,
   changes: Change[],
   { lookCloser = () => true }: JudgeOptions = {},
@@ -41,9 +38,9 @@ export async function judgeChanges(
   };
 
   if (doubtful().length > 0) {
-    const theirs = await session.trust.outside(base.upstream);
-    const names = await formerNames(session, base, doubtful(), theirs);
-    await askAgainWith(await deriveTrusted(session, base, { changes: doubtful(), names, commits: theirs }));
+    await askAgainWith(await deriveVersionBumps(session, doubtful()));
+    const names = await formerNames(session, base, doubtful());
+    await askAgainWith(await deriveTrusted(session, base, { changes: doubtful(), names }));
     if (base.policy.rules.match !== 'exact') {
       await askAgainWith(await deriveReplays(session, base, { open: doubtful(), all: changes, names }));
     }
@@ -55,21 +52,8 @@ export async function judgeChanges(
   });
 }
 
-/** The evidence on these changes that holds for a commit on this base. */
-export async function evidenceOn(session: Session, base: CommitBase, changes: Change[]): Promise<Evidence> {
-  const evidence = session.loader.evidenceFor(changes);
-  const spent = await unusableCommits(session, base, trustedCommitsIn(evidence));
-  const usable = spent.size === 0 ? evidence : withoutCommits(evidence, spent);
-  const marks = await mapLimited(
-    changes.filter((change) => needsMarks(change, usable)),
-    async (change) =>
-      [changeKey(change), await marksOfChange(session.git, beforeOf(change), afterOf(change))] as const,
-  );
-  return { ...usable, marks: new Map(marks) };
-}
-
 async function judgeAll(
-  session: Session,
+  session: Sources,
   base: CommitBase,
   changes: Change[],
 ): Promise<Map<Change, Verdict>> {
@@ -78,7 +62,7 @@ async function judgeAll(
 }
 
 /** The branch or the blobs that a step came from may be gone by the time of the push. */
-async function recordUsed({ loader, records, git, layout }: Session, verdicts: Verdict[]): Promise<void> {
+async function recordUsed({ loader, records, git, layout }: Sources, verdicts: Verdict[]): Promise<void> {
   const steps = verdicts.flatMap(({ route = [] }) => route).flatMap((step) => loader.takeDerived(step));
   if (steps.length === 0) return;
   try {

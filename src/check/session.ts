@@ -10,6 +10,7 @@ import { EvidenceLoader } from './evidence-loader.js';
 import { History } from './history/history.js';
 import { Trust } from './history/trust.js';
 import { Policies } from './policies.js';
+import type { Sources } from './sources.js';
 
 /** Where a command runs. The defaults are the process's own. */
 export interface Place {
@@ -31,7 +32,7 @@ export interface SessionOptions extends Place {
 }
 
 /** One look at a repository. It remembers what it has read, so open a new one to see later changes. */
-export class Session {
+export class Session implements Sources {
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
   readonly repo: Repository;

@@ -1,5 +1,6 @@
 import type { ExitCode } from '../platform/errors.js';
 import { addAgentCommands } from './commands/agents.js';
+import { addExplainCommand } from './commands/explain.js';
 import { addFindingCommands } from './commands/findings.js';
 import { addHookCommands } from './commands/hook.js';
 import { addLedgerCommands } from './commands/ledger.js';
@@ -16,6 +17,7 @@ import { runProgram } from './program.js';
 const groups = [
   addSetupCommands,
   addStatusCommands,
+  addExplainCommand,
   addReviewCommands,
   addFindingCommands,
   addLedgerCommands,

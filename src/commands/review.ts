@@ -3,79 +3,162 @@ import { configOnDisk } from '../check/policies.js';
 import { isOutOfRounds } from '../check/rounds.js';
 import { type Session, withSession } from '../check/session.js';
 import type { FileStatus } from '../gate/decision.js';
-import { findingsOf, needsReviewer } from '../gate/decision.js';
+import { findingsOf, needsReviewer, unsatisfied } from '../gate/decision.js';
+import type { Step } from '../gate/record.js';
 import { supportedGitVersion } from '../git/version.js';
 import { describeNext } from '../messages/lists.js';
 import { commandFor } from '../messages/next-step.js';
 import type { StatusReport } from '../messages/status-report.js';
+import { displayPath, reportOn } from '../messages/status-report.js';
 import { GateError, toGateError, usageError } from '../platform/errors.js';
+import type { ProgramSource } from '../review/approved/source.js';
 import { programSource } from '../review/approved/source.js';
 import { gatherBackground } from '../review/background.js';
-import { type Consultation, consult } from '../review/consult.js';
+import { type Consultation, consult, plannedCalls } from '../review/consult.js';
 import type { FileDiff } from '../review/file-diff.js';
-import { runFormatter } from '../review/format.js';
+import { formatSteps, formatWork } from '../review/format.js';
 import { withLineup } from '../review/lineup.js';
 import { possibleFixes } from '../review/possible-fixes.js';
 import { prepareFileDiffs } from '../review/prepare.js';
 import { pruneIfDue } from '../review/prune.js';
+import { lineUp, toReviewer } from '../review/reviewers/index.js';
 import { hasTools, prepareTools } from '../review/tools/index.js';
+import { readNamedReviewers } from '../state/named-reviewers.js';
 import { conclude, type ReviewOptions } from './conclude.js';
 
-export type ReviewRequest = ReviewOptions & Pick<Consultation, 'dispute' | 'onProgress' | 'signal'>;
+export interface ReviewRequest
+  extends ReviewOptions,
+    Pick<Consultation, 'dispute' | 'onProgress' | 'signal'> {
+  /** With `false`, the formatter changes none of the user's files, nor the index. */
+  format?: boolean;
+}
+
+/** What `review --dry-run --json` prints. */
+export interface ReviewPlan {
+  /** `reviewers` are tried in order, until one answers. */
+  calls: { reviewers: string[]; files: string[]; bytes: number }[];
+  /** Whether the reviewer could read tracked files too. */
+  tools: boolean;
+  /** What no model would be shown, and only a person covers. */
+  withheld: string[];
+}
+
+/** A review, up to the point where a model is asked. */
+interface Prepared {
+  source: ProgramSource;
+  assessment: Assessment;
+  /** The formatter's steps, which the assessment takes for granted. */
+  assumed: Step[];
+  /** Absent if nothing is new. */
+  question?: Omit<Consultation, 'lineup'>;
+  warnings: string[];
+}
 
 /** Shows the reviewer what is not covered, and returns what `status` then says. Nothing new means no call. */
 export async function review(request: ReviewRequest = {}): Promise<StatusReport> {
-  const warnings: string[] = [];
-  await withSession({ ...request, network: true }, async (session) => {
-    if (session.env.REVIEW_GATE_REVIEWER) {
-      throw usageError('A reviewer cannot ask for a review: it would be asked again.');
-    }
-    const saved = configOnDisk(session.repo);
-    const [source] = await Promise.all([
-      programSource(session, request),
-      supportedGitVersion(session.git.place),
-    ]);
-    const assessment = await assessFormatted(session, request, source.config.format);
-    if (isOutOfRounds(session.records, assessment.items, assessment.base.policy.config)) return;
-
-    const fileDiffs = await chooseFileDiffs(session, assessment, request.dispute?.id);
-    if (fileDiffs.length === 0) return;
-    session.records.requireWritable();
-    const shown = new Set(fileDiffs.flatMap(({ item, removal }) => [item, removal]));
-    const unshownFiles = assessment.items.filter(
-      (item) => !shown.has(item) && item.verdict.findings.length > 0,
-    );
-    const background = await gatherBackground(session, assessment, (warning) => warnings.push(warning));
-    try {
-      const tools = hasTools([source.config, saved]) ? await prepareTools(session, assessment) : undefined;
-      const ask = (lineup: Consultation['lineup']): Promise<string[]> =>
-        consult(session, assessment, { ...request, lineup, fileDiffs, unshownFiles, background, tools });
-      warnings.push(...(await withLineup(session, { ...source, assessment }, ask)));
-    } catch (error) {
-      const { kind, message, remedy = 'Try again.' } = toGateError(error);
-      const offer = describeNext(
-        'Or a person reads the diff and approves it, in a terminal',
-        commandFor(session, 'approve', assessment),
-      );
-      throw new GateError(kind, message, `${remedy}\n${offer}`);
-    }
+  const { warnings, assumed } = await withSession({ ...request, network: true }, async (session) => {
+    const prepared = await prepare(session, request);
+    return { ...prepared, warnings: [...prepared.warnings, ...(await ask(session, prepared))] };
   });
-  const report = await conclude(request);
+  const report = (await recordIfCovered(request, assumed)) ?? (await conclude(request));
   await pruneIfDue(request);
   return { ...report, warnings: [...warnings, ...report.warnings] };
 }
 
-/** The formatter goes first, so that the bytes which are reviewed are final. */
+/** What `review` would send, and to whom. It sends nothing, and changes no file. */
+export function planReview(request: ReviewRequest = {}): Promise<ReviewPlan> {
+  return withSession({ ...request, network: true }, async (session) => {
+    const { source, assessment, question } = await prepare(session, { ...request, format: false });
+    const { top } = session.repo;
+    const lineup = {
+      ...lineUp(source.config, session.env, readNamedReviewers(session.layout)),
+      cwd: top,
+      worktree: top,
+    };
+    const calls = question ? await plannedCalls(session, assessment, { ...question, lineup }) : [];
+    const pathOf = ({ change }: FileStatus): string => displayPath(change.path);
+    return {
+      calls: calls.map(({ fileDiffs, bytes }) => ({
+        reviewers: lineup.settings.map((setting) => toReviewer(setting, session.env).name),
+        files: fileDiffs.map(({ item }) => pathOf(item)),
+        bytes,
+      })),
+      tools: question?.tools !== undefined,
+      withheld: assessment.items.filter(({ verdict }) => verdict.state === 'needs-approval').map(pathOf),
+    };
+  });
+}
+
+async function prepare(session: Session, request: ReviewRequest): Promise<Prepared> {
+  if (session.env.REVIEW_GATE_REVIEWER) {
+    throw usageError('A reviewer cannot ask for a review: it would be asked again.');
+  }
+  const saved = configOnDisk(session.repo);
+  const [source] = await Promise.all([
+    programSource(session, request),
+    supportedGitVersion(session.git.place),
+  ]);
+  const { assessment, assumed } = await assessFormatted(session, request, source);
+  const prepared = { source, assessment, assumed, warnings: [] as string[] };
+  if (isOutOfRounds(session.records, assessment.items, assessment.base.policy.config)) return prepared;
+
+  const fileDiffs = await chooseFileDiffs(session, assessment, request.dispute?.id);
+  if (fileDiffs.length === 0) return prepared;
+  const shown = new Set(fileDiffs.flatMap(({ item, removal }) => [item, removal]));
+  const question = {
+    ...request,
+    fileDiffs,
+    unshownFiles: assessment.items.filter((item) => !shown.has(item) && item.verdict.findings.length > 0),
+    background: await gatherBackground(session, assessment, (warning) => prepared.warnings.push(warning)),
+    tools: hasTools([source.config, saved]) ? await prepareTools(session, assessment) : undefined,
+  };
+  return { ...prepared, question };
+}
+
+/** Returns warnings. */
+async function ask(session: Session, { source, assessment, question }: Prepared): Promise<string[]> {
+  if (!question) return [];
+  session.records.requireWritable();
+  try {
+    return await withLineup(session, { ...source, assessment }, (lineup) =>
+      consult(session, assessment, { ...question, lineup }),
+    );
+  } catch (error) {
+    const { kind, message, remedy = 'Try again.' } = toGateError(error);
+    const offer = describeNext(
+      'Or a person reads the diff and approves it, in a terminal',
+      commandFor(session, 'approve', assessment),
+    );
+    throw new GateError(kind, message, `${remedy}\n${offer}`);
+  }
+}
+
+/** The formatter goes first, so that the bytes which are reviewed are final, and what it alone did is not sent. */
 async function assessFormatted(
   session: Session,
-  { scope, paths }: ReviewRequest,
-  format: string[] | undefined,
-): Promise<Assessment> {
-  const options = { scope, paths };
-  const assessment = await assess(session, options);
-  const hasRun =
-    format && (await runFormatter(session, assessment, assessment.items.filter(needsReviewer), format));
-  return hasRun ? assess(session, options) : assessment;
+  { scope, paths, format = true }: ReviewRequest,
+  { config, tree }: ProgramSource,
+): Promise<Pick<Prepared, 'assessment' | 'assumed'>> {
+  const look = (): Promise<Assessment> => assess(session, { scope, paths });
+  const first = await look();
+  // What is checked out may be a stranger's, and so may the formatter's settings.
+  if (!config.format || tree) return { assessment: first, assumed: [] };
+  const formatted = format && (await formatWork(session, first, config.format)) ? await look() : first;
+  const assumed = await formatSteps(session, formatted, config.format);
+  session.loader.assume(assumed);
+  return { assessment: assumed.length > 0 ? await look() : formatted, assumed };
+}
+
+/** The formatter's steps count once the rest of the work is covered. If it is not, this tells what is left. */
+async function recordIfCovered(request: ReviewRequest, steps: Step[]): Promise<StatusReport | undefined> {
+  if (steps.length === 0) return undefined;
+  return withSession(request, async (session) => {
+    session.loader.assume(steps);
+    const assessment = await assess(session, request);
+    if (unsatisfied(assessment.whole).length > 0) return reportOn(session, assessment);
+    session.records.add({ kind: 'derivation', steps });
+    return undefined;
+  });
 }
 
 async function chooseFileDiffs(

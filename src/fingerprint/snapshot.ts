@@ -13,7 +13,6 @@ import type { Git } from '../git/git.js';
 import { readHead } from '../git/head.js';
 import { runGit } from '../git/run.js';
 import { editTree } from '../git/trees.js';
-import { useTheWait } from '../git/use-the-wait.js';
 import { digest } from '../platform/digest.js';
 import { toGateError, unavailableError, usageError } from '../platform/errors.js';
 import { fingerprintOf, type TakenFingerprint } from './fingerprint.js';
@@ -72,14 +71,11 @@ async function look(
   sort = async (read: GitPath[]) => ({ read, unread: [] as UnreadPath[] }),
 ): Promise<Snapshot> {
   if (!git.repo.hasWorktree) throw usageError('This command needs a worktree.', 'Run it inside a checkout.');
-  const [status] = await Promise.all([
-    step('reading the index and the worktree', async () => {
-      const all = await readStatus(git, untrackedOption);
-      const { read, unread } = await sort(all.untracked);
-      return { ...all, untracked: read, unread };
-    }),
-    useTheWait(git),
-  ]);
+  const status = await step('reading the index and the worktree', async () => {
+    const all = await readStatus(git, untrackedOption);
+    const { read, unread } = await sort(all.untracked);
+    return { ...all, untracked: read, unread };
+  });
   const [{ base, listed }, { unstaged, onDisk }] = await Promise.all([
     buildIndexTree(git, status),
     step(

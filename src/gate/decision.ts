@@ -1,5 +1,7 @@
 import type { FileVersion, Version } from './change.js';
-import { distinctFindings, type Finding } from './finding.js';
+import { blocks, distinctFindings, type Finding } from './finding.js';
+import type { Rules } from './policy.js';
+import { needsPerson } from './policy.js';
 import { isSatisfied, type JudgedChange, type Verdict } from './verdict.js';
 import type { Withheld } from './withheld.js';
 
@@ -71,6 +73,23 @@ export function withWayOut(
     awaiting: distinctFindings([...awaiting, ...followed.filter(isNew)]),
   };
   return { ...file, verdict, withheld };
+}
+
+/** Whether only the lack of a route stands against a file, so that being a part of a covered change would do. */
+export function mayBePart(file: FileStatus, rules: Rules): boolean {
+  const { change, verdict } = file;
+  if (isSatisfied(verdict) || verdict.route || change.conflicted) return false;
+  if (rules.match === 'exact' || needsPerson(change.path, rules)) return false;
+  return !findingsOf([file]).some((finding) => blocks(finding, rules.blockOn));
+}
+
+export function asPart(file: FileStatus): FileStatus {
+  return {
+    ...file,
+    verdict: { ...file.verdict, state: 'covered', isPart: true },
+    mayCommit: true,
+    withheld: undefined,
+  };
 }
 
 export function stoppingCommit(files: FileStatus[]): FileStatus[] {

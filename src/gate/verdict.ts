@@ -16,6 +16,8 @@ export interface Verdict {
   /** Blocking findings on other versions, which follow to this one. Its next reviewer is shown them. */
   awaiting?: Finding[];
   route?: Step[];
+  /** It has no route, but lies on the way of a change that has. That lets a commit in, as debt. */
+  isPart?: boolean;
 }
 
 /** Whether one change to one file is covered. */
@@ -53,7 +55,8 @@ export function isSatisfied({ state }: Pick<Verdict, 'state'>): boolean {
 }
 
 /** What covers a change, in a word. Only what a reviewer saw, in part at least, is called reviewed. */
-export function basisOf({ route = [] }: Verdict): 'reviewed' | 'trusted' | Proof {
+export function basisOf({ route = [], isPart }: Verdict): 'reviewed' | 'trusted' | Proof {
+  if (isPart) return 'part';
   const { by, proofs = [] } = summarize(route);
   if (by === 'model' || by === 'person') return 'reviewed';
   return proofs.at(-1) ?? 'trusted';

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { ifPossible } from '../platform/errors.js';
 import type { Git } from './git.js';
+import type { Repository } from './repository.js';
 
 /** The URL that each remote is fetched from, by its name. */
 export async function fetchUrls(git: Git): Promise<Map<string, string>> {
@@ -27,4 +29,17 @@ export function isLocalClone(url: string, top: string): boolean {
     !fs.existsSync(config) ||
     !/^\s*bare\s*=\s*true/im.test(fs.readFileSync(config, 'utf8'))
   );
+}
+
+/** The branches that the last fetch in this worktree brought. */
+export function lastFetched({ gitDir }: Repository): { oid: string; branch: string; url: string }[] {
+  const text = ifPossible(() => fs.readFileSync(path.join(gitDir, 'FETCH_HEAD'), 'utf8')) ?? '';
+  return [...text.matchAll(/^(\w+)\t[^\t]*\tbranch '(\S+)' of (.+)$/gm)].map(
+    ([, oid = '', branch = '', url = '']) => ({ oid, branch, url }),
+  );
+}
+
+/** Git leaves out the user, and the `.git` at the end. */
+export function asInFetchHead(url: string): string {
+  return url.replace(/^([\w+.-]+:\/\/)[^/]*@|^[^/:]+@(?=[^/]+:)/, '$1').replace(/(\.git)?\/*$/, '');
 }

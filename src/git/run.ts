@@ -2,7 +2,6 @@ import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { debug } from '../platform/debug.js';
 import { errorCode, type GateError, unavailableError } from '../platform/errors.js';
-import { largeWork } from '../platform/large-work.js';
 
 export interface GitPlace {
   cwd: string;
@@ -24,8 +23,6 @@ export interface GitResult {
   stdout: Buffer;
   stderr: string;
 }
-
-const largeOutput = 100_000;
 
 /** The variables that keep a partial clone from downloading what it lacks. */
 export const offline = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' };
@@ -52,7 +49,6 @@ export function runGit(args: string[], place: GitPlace, call: GitCall = {}): Pro
     child.stdout.on('data', (chunk: Buffer) => {
       chunks.push(chunk);
       received += chunk.length;
-      if (received > largeOutput) largeWork.publish(args);
       if (call.stopAfter && received >= call.stopAfter) child.kill();
     });
     child.stdin?.end(call.input);

@@ -1,11 +1,10 @@
 import type { Decision } from '../check/decide.js';
-import { decideWork } from '../check/decide.js';
+import { decideCommit } from '../check/decide.js';
 import type { CommitBase } from '../check/history/commit-base.js';
 import { changesOn } from '../check/history/commit-base.js';
 import type { Session } from '../check/session.js';
 import { absent, afterOf, type Change } from '../gate/change.js';
 import type { FileStatus } from '../gate/decision.js';
-import { stoppingCommit } from '../gate/decision.js';
 import { factsAbout } from '../gate/evidence.js';
 import { readCommit } from '../git/commits.js';
 import { versionAt } from '../git/trees.js';
@@ -34,7 +33,7 @@ export async function clearAmend(
     return amended;
   };
   const isCovered = async (changes: Change[]): Promise<boolean> =>
-    stoppingCommit((await decideWork(session, { base: await amendedBase(), changes })).files).length === 0;
+    (await decideCommit(session, { base: await amendedBase(), changes })).refused.length === 0;
 
   // HEAD may be huge, so first see whether an amend would help with what was refused.
   if (parents.length < 2) {

@@ -7,6 +7,7 @@ import type { HookOutcome } from '../messages/refusal.js';
 import { describeRefusal, pass, refuse } from '../messages/refusal.js';
 import { changedSincePreCommit } from '../state/clearances.js';
 import { resumeNote, rewrittenByHook, rewrittenNote } from './notes.js';
+import { withReview } from './run.js';
 
 /** Judges a commit that was made just now and is about to become the checked-out branch. */
 export async function newCommit(session: Session, oid: string): Promise<HookOutcome> {
@@ -22,8 +23,9 @@ export async function newCommit(session: Session, oid: string): Promise<HookOutc
   if (items.length === 0) return pass;
 
   const wasRewritten = changedSincePreCommit(session.cache, { tree, parents }, session.env);
-  const notes = wasRewritten ? [rewrittenByHook] : await rewrittenNote(session, base, items);
+  const notes = wasRewritten ? [rewrittenByHook(config)] : await rewrittenNote(session, base, items);
   if (config.mode === 'block') notes.push(await resumeNote(session, commit));
   const scope = { kind: 'commit', revision: oid } as const;
-  return refuse(config, describeRefusal(session, { action: 'commit', items, config, scope, notes }));
+  const outcome = refuse(config, describeRefusal(session, { action: 'commit', items, config, scope, notes }));
+  return withReview(session, outcome, items, ['--commit', oid]);
 }

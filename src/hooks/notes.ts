@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { CommitBase } from '../check/history/commit-base.js';
 import type { Session } from '../check/session.js';
+import type { Config } from '../config/schema.js';
 import { hasBlob, oidOf, type Version } from '../gate/change.js';
 import type { FileStatus } from '../gate/decision.js';
 import { unsatisfied } from '../gate/decision.js';
@@ -37,7 +38,12 @@ export async function resumeNote(session: Session, { oid, subject }: Commit): Pr
   return `After the review, finish with \`${command}\`.`;
 }
 
-export const rewrittenByHook = `Another hook changed these files during the commit, after they were reviewed. Name your formatter under "format" in ${policyFile}, and \`review\` will run it first.`;
+export function rewrittenByHook({ format }: Config): string {
+  const advice = format
+    ? `It does something that "format" in ${policyFile} does not.`
+    : `Name your formatter under "format" in ${policyFile}, and \`review\` will run it first.`;
+  return `Another hook changed these files during the commit, after they were reviewed. ${advice}`;
+}
 
 const mostCompared = 3;
 

@@ -9,9 +9,11 @@ import { scopeForIndex } from '../messages/fitting-scope.js';
 import type { HookOutcome } from '../messages/refusal.js';
 import { describeRefusal, pass, refuse } from '../messages/refusal.js';
 import { leavePass, leaveRefusal } from '../state/clearances.js';
+import { reviewsOnCommit } from '../state/installation.js';
 import { liveWiring } from '../wiring/live.js';
 import { clearAmend } from './amend.js';
 import { rewrittenNote, savedMessageNote } from './notes.js';
+import { withReview } from './run.js';
 
 /** The friendly refusal, before a message is typed. `knownTree` is the index's, if the launcher has it. */
 export async function preCommit(session: Session, knownTree?: string): Promise<HookOutcome> {
@@ -49,11 +51,12 @@ async function refuseOrHandOn(
     (mayBeAmend || config.checkpoints === 'wip') && !items.every(({ isInexact }) => isInexact);
   if (mayPassLater && (await liveWiring(session.git, 'reference-transaction'))) {
     await noteCheckpoints(session, base);
-    const isCertain = config.checkpoints === 'off' && config.mode === 'block';
+    const isCertain =
+      config.checkpoints === 'off' && config.mode === 'block' && !reviewsOnCommit(session.layout);
     if (isCertain) leaveRefusal(session.cache, commit, describe(savedMessageNote(session)));
     return pass;
   }
   // The advice has been given, and the next hook would only repeat it.
   if (config.mode === 'advise') leavePass(session.cache, commit);
-  return refuse(config, describe());
+  return withReview(session, refuse(config, describe()), items, ['--staged']);
 }

@@ -39,6 +39,8 @@ import type { Config } from '../config/schema.js';
 export interface HookOutcome {
   refused: boolean;
   message?: string;
+  /** The arguments of a `review` that may turn the refusal of a commit into a pass. */
+  review?: string[];
 }
 
 export const pass: HookOutcome = { refused: false };

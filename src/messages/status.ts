@@ -27,6 +27,8 @@ export function describeStatus(report: StatusReport, paint: Paint = plain): stri
     withheld.length > 0 &&
       `Untracked, and never sent to a reviewer:\n${listCut(withheld, 10, ({ path, reason }) => `${printable(path)} (${reason && withheldReasons[reason]})`)}`,
     ...findings.map((finding) => describeFinding(finding, paint)),
+    changes.some(({ basis }) => basis === 'part') &&
+      'A part may be committed. It stops the push until the rest follows.',
     debt.length > 0 && debtNote(report),
     advice && next && describeNext(advice, next),
   );

@@ -126,6 +126,20 @@ export async function consult(
   throw new GateError(kind, message, [saved, remedy].filter(Boolean).join('\n') || undefined);
 }
 
+/** The calls that `consult` would make, each with the files that it shows. */
+export async function plannedCalls(
+  session: Session,
+  assessment: Assessment,
+  consultation: Consultation,
+): Promise<{ fileDiffs: FileDiff[]; bytes: number }[]> {
+  const sitting = { ...consultation, session, assessment, masker: await maskerOf(session.git), round: '' };
+  return packAsBefore(sitting, new KeptBatches(session.layout.pending).all()).flatMap((batch) =>
+    partsOf(sitting, batch)
+      .filter(({ call }) => !isBegun(call))
+      .map(({ prompt }) => ({ fileDiffs: batch.fileDiffs, bytes: Buffer.byteLength(prompt) })),
+  );
+}
+
 /** The batches that an earlier run began come first, and hold the same files, whatever has been finished since. */
 function packAsBefore(sitting: Sitting, earlier: KeptBatch[]): Batch[] {
   const left = new Map(sitting.fileDiffs.map((fileDiff) => [fileKey(sitting, fileDiff), fileDiff]));

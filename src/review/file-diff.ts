@@ -1,15 +1,21 @@
 import type { FileVersion } from '../gate/change.js';
 import type { FileStatus } from '../gate/decision.js';
 import type { Finding } from '../gate/finding.js';
+import type { Proof } from '../gate/record.js';
 
 /** Marks a diff that leaves out what an earlier review has seen. */
 export const sinceLastReview = 'since its last review';
+
+/** Marks one that leaves out what the formatter did, or a bump of the version. */
+export const afterProofs = 'changes to layout or the version number are left out';
 
 /** One file, as a reviewer is shown it. */
 export interface FileDiff {
   item: FileStatus;
   /** Where its diff starts: the change's own start, or a later version that has been reviewed. */
   from: FileVersion;
+  /** What lies on the way to `from` that no reviewer saw. The review covers only the rest. */
+  proofs?: Proof[];
   /** For a rename, the deletion that is its other half. */
   removal?: FileStatus;
   /** Says which file it is and what happened to it. */

@@ -6,8 +6,9 @@ import { afterOf, beforeOf, keyOf, pathText } from '../gate/change.js';
 import type { FileStatus } from '../gate/decision.js';
 import { findingsOf } from '../gate/decision.js';
 import { distinctFindings, type Finding } from '../gate/finding.js';
+import { passesOf } from '../gate/route.js';
 import { unavailableError } from '../platform/errors.js';
-import { type FileDiff, sinceLastReview } from './file-diff.js';
+import { afterProofs, type FileDiff, sinceLastReview } from './file-diff.js';
 import { findOrigins, type Origin, startOf } from './renames.js';
 import { type Rendered, render } from './render.js';
 import { findReplaysOnTheWay, type StartingPoint, startingPoints } from './starting-points.js';
@@ -57,13 +58,15 @@ export async function prepareFileDiffs(
       throw unavailableError(`${pathText(item.change.path)} changed while it was being read.`, 'Try again.');
     }
     const { file: from, hunks } = best;
-    const heading = best.passes > 0 ? best.heading.replace('\n', `\n${sinceLastReview}\n`) : best.heading;
-    const last = item.verdict.route?.at(-1)?.passes;
+    const marks = [best.passes > 0 && sinceLastReview, best.proofs && afterProofs].filter(Boolean);
+    const heading = best.heading.replace('\n', ['', ...marks, ''].join('\n'));
+    const last = item.verdict.route && passesOf(item.verdict.route);
     const passes = typeof last === 'number' ? last : Math.max(...options.map((option) => option.passes));
     const removal = from.path === item.change.path ? undefined : origin?.removal;
     return {
       item,
       from,
+      proofs: best.proofs,
       removal,
       heading,
       hunks,

@@ -150,7 +150,9 @@ function holdersOf(finding: RecordedFinding, result: ReviewResult, items: FileSt
   return [...new Map([...named, ...holds].map((file) => [file.path, file])).values()];
 }
 
-function reviewedChanges({ item, from, removal, passes }: FileDiff): ReviewedChange[] {
+function reviewedChanges({ item, from, proofs, removal, passes }: FileDiff): ReviewedChange[] {
+  const { path, after } = item.change;
+  if (proofs && from.path === path) return [{ path, starts: [from.version], after, passes: passes + 1 }];
   const toChange = ({ change, committed, isPending }: FileStatus): ReviewedChange => {
     const starts = [
       change.before,

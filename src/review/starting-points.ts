@@ -1,16 +1,16 @@
+import { reachedFrom } from '../check/evidence.js';
 import { findingsOn } from '../check/findings.js';
 import type { CommitBase } from '../check/history/commit-base.js';
-import { evidenceOn } from '../check/judge-changes.js';
 import { formerNames } from '../check/replay/former-names.js';
 import { deriveReplays } from '../check/replay/replays.js';
 import type { Session } from '../check/session.js';
-import { absent, afterOf, beforeOf, type FileVersion, hasBlob, oidOf } from '../gate/change.js';
+import { absent, afterOf, beforeOf, type FileVersion, hasBlob } from '../gate/change.js';
 import type { FileStatus } from '../gate/decision.js';
 import { isExemptVersion } from '../gate/exempt.js';
 import type { Finding } from '../gate/finding.js';
 import { blocks } from '../gate/finding.js';
-import { isAllReviewed, passesOf } from '../gate/route.js';
-import { routeOf } from '../gate/verdict.js';
+import type { Proof } from '../gate/record.js';
+import { isAllReviewed, summarize } from '../gate/route.js';
 import type { Origin } from './renames.js';
 import { startOf } from './renames.js';
 
@@ -18,9 +18,10 @@ export interface StartingPoint {
   file: FileVersion;
   /** How many reviews led to it. */
   passes: number;
+  /** What lies on the way to it that no reviewer saw. A review from here covers only the rest. */
+  proofs?: Proof[];
 }
 
-const mostTried = 12;
 const mostOffered = 3;
 
 /** The versions that a diff of this change may start from, with nothing between them and its start unseen. */
@@ -63,35 +64,20 @@ export async function findReplaysOnTheWay(
   const all = items.map(({ change }) => change);
   const open = items.filter(({ verdict }) => !verdict.route).map(({ change }) => change);
   if (open.length === 0 || base.policy.rules.match === 'exact') return;
-  const names = await formerNames(session, base, open, await session.trust.outside(base.upstream));
+  const names = await formerNames(session, base, open);
   session.loader.addDerived(await deriveReplays(session, base, { open, all, names, onTheWay: true }));
 }
 
-/** The latest versions that a route leads to from `start`, replays included. */
 async function reviewedSince(
   session: Session,
   base: CommitBase,
   start: FileVersion,
 ): Promise<StartingPoint[]> {
-  const { loader, git } = session;
-  const { path } = start;
-  const targets = new Set(
-    [...loader.derivedSteps(path).filter(({ kind }) => kind === 'replay'), ...loader.recentSteps(path)].map(
-      ({ to }) => to,
-    ),
-  );
-  const changes = [...targets]
-    .filter(hasBlob)
-    .slice(0, mostTried)
-    .map((after) => ({ path, before: start.version, after }));
-  const evidence = await evidenceOn(session, base, changes);
-  const points: StartingPoint[] = [];
-  for (const change of changes) {
-    const route = routeOf(change, evidence, base.policy.rules) ?? [];
-    const file = afterOf(change);
-    if (!isAllReviewed(route) || !(await git.info(oidOf(file.version)))) continue;
-    const passes = passesOf(route);
-    if (points.push({ file, passes: passes === 'enough' ? 1 : passes }) === mostOffered) break;
-  }
-  return points;
+  return (await reachedFrom(session, base, start))
+    .filter(({ change, route }) => hasBlob(change.after) && isAllReviewed(route))
+    .slice(0, mostOffered)
+    .map(({ change, route }) => {
+      const { by, passes, proofs } = summarize(route);
+      return { file: afterOf(change), passes: by === 'proof' ? 0 : passes === 'enough' ? 1 : passes, proofs };
+    });
 }

@@ -8,7 +8,7 @@ import { supportedGitVersion } from '../git/version.js';
 import { ownCommand } from '../messages/own-command.js';
 import { errorCode, unavailableError, usageError } from '../platform/errors.js';
 import { installedClis } from '../review/reviewers/index.js';
-import { isOff } from '../state/installation.js';
+import { isOff, reviewsOnCommit, setReviewOnCommit } from '../state/installation.js';
 import { storeNamedReviewers } from '../state/named-reviewers.js';
 import { gitHooks } from '../wiring/layout.js';
 import { settleBaseline } from './baseline.js';
@@ -34,6 +34,8 @@ export interface InitOptions extends Place {
   agents?: string[];
   /** Also wire for a git before 2.54 that is not on PATH, such as a GUI client's own. */
   olderGit?: boolean;
+  /** Whether a commit asks for its own review. By default, as it was. */
+  reviewOnCommit?: boolean;
   /** Without it, nothing is asked. */
   ask?: Ask;
 }
@@ -68,6 +70,9 @@ export function init(options: InitOptions = {}): Promise<InitReport | undefined>
       notes.push(
         ...(await setUpAgents(installed, agents)),
         reviewerNote(installed, config),
+        ...(reviewsOnCommit(installed.layout)
+          ? ['In this clone, `git commit` asks for the review itself.']
+          : []),
         ...(await shellNotes(options, installed)),
         ...(await neighbourNotes(installed)),
         ...(await remoteNotes(installed)),
@@ -91,6 +96,7 @@ async function install(session: Session, plan: ConfigPlan, options: InitOptions)
   ];
   keepSpares(session);
   storeNamedReviewers(session.layout, installedClis(session.env));
+  if (options.reviewOnCommit !== undefined) setReviewOnCommit(session.layout, options.reviewOnCommit);
   copyProgram(session.layout);
   await wire(session, options);
   return notes;

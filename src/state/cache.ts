@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { digest } from '../platform/digest.js';
 import { ifPossible } from '../platform/errors.js';
-import { listIfPresent, mark, readStored, toStored, writeAtomic } from './files.js';
+import { listIfPresent, mark, writeAtomic } from './files.js';
 import type { StateLayout } from './layout.js';
 
 /**
@@ -17,16 +18,19 @@ export class Cache {
     this.folder = epoch && path.join(layout.cache, epoch);
   }
 
-  read<Value>(name: string, isWhole: (value: Value) => boolean): Value | undefined {
-    return this.at(name, (file) => readStored(file, isWhole)?.value);
+  /** What `write` was given under the same key. A cache can let work through, so a damaged one is none. */
+  read<Value>(name: string, key: string): Value | undefined {
+    const [, checksum, json = ''] = /^(\w+)\n(.*)/s.exec(this.readText(name) ?? '') ?? [];
+    return checksum === digest(key + json) ? JSON.parse(json) : undefined;
   }
 
   readText(name: string): string | undefined {
     return this.at(name, (file) => fs.readFileSync(file, 'utf8'));
   }
 
-  write(name: string, value: object): void {
-    this.writeText(name, toStored(value));
+  write(name: string, key: string, value: object): void {
+    const json = JSON.stringify(value);
+    this.writeText(name, `${digest(key + json)}\n${json}`);
   }
 
   writeText(name: string, text: string): void {

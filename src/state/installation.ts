@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import type { Version } from '../gate/change.js';
-import { unavailableError } from '../platform/errors.js';
+import { ifPossible, unavailableError } from '../platform/errors.js';
 import { voidCache } from './cache.js';
-import { readStored, toStored, writeAtomic } from './files.js';
+import { mark, readStored, toStored, writeAtomic } from './files.js';
 import type { StateLayout } from './layout.js';
 
 export interface StoredPolicy {
@@ -18,6 +18,15 @@ export function isInstalled(layout: StateLayout): boolean {
 
 export function isOff(layout: StateLayout): boolean {
   return fs.existsSync(layout.off);
+}
+
+export function reviewsOnCommit(layout: StateLayout): boolean {
+  return fs.existsSync(layout.reviewOnCommit);
+}
+
+export function setReviewOnCommit(layout: StateLayout, isOn: boolean): void {
+  if (isOn) mark(layout.reviewOnCommit);
+  else fs.rmSync(layout.reviewOnCommit, { force: true });
 }
 
 export function readStoredPolicy(layout: StateLayout): StoredPolicy | undefined {
@@ -50,4 +59,20 @@ function read<Value>(file: string, isWhole: (value: Value) => boolean): Value | 
     `${file} ${fault}.`,
     'Run `review-gate init` again, from the newest version that you use.',
   );
+}
+
+/** The tips of the remotes' branches that were fetched by name and have no remote-tracking ref. */
+export function fetchedBranches(layout: StateLayout): Map<string, string> {
+  const isWhole = ({ tips }: { tips: [string, string][] }): boolean =>
+    tips.every(([, oid]) => /^\w+$/.test(oid));
+  return new Map(readStored(layout.fetched, isWhole)?.value?.tips);
+}
+
+export function noteFetched(
+  layout: StateLayout,
+  tips: Map<string, string>,
+  branch: string,
+  oid: string,
+): void {
+  ifPossible(() => writeAtomic(layout.fetched, toStored({ tips: [...tips.set(branch, oid)] })));
 }

@@ -15,6 +15,8 @@ export interface StateLayout {
   bases: string;
   /** The commits that were there at the first `init`. */
   baseline: string;
+  /** The branches that were fetched by name. */
+  fetched: string;
   /** The copy of the config that `init` stored. */
   policy: string;
   /** Derived. Deleting it changes no verdict. */
@@ -28,6 +30,8 @@ export interface StateLayout {
   dist: string;
   /** Holds the path of the Node that ran `init`. */
   node: string;
+  /** Exists while the commit hooks ask for a review themselves. */
+  reviewOnCommit: string;
   /** Exists while the gate is switched off. */
   off: string;
 }
@@ -43,6 +47,7 @@ export function stateLayout(commonDir: string): StateLayout {
     pending: at('pending'),
     bases: at('bases'),
     baseline: at('baseline.json'),
+    fetched: at('fetched.json'),
     policy: at('policy.json'),
     cache: at('cache'),
     largeFiles: at('cache/large-files'),
@@ -50,6 +55,7 @@ export function stateLayout(commonDir: string): StateLayout {
     bin: at('bin'),
     dist: at('dist'),
     node: at('node'),
+    reviewOnCommit: at('review-on-commit'),
     off: at('off'),
   };
 }

@@ -1,37 +1,31 @@
 import type { Change } from '../../gate/change.js';
 import { Debt } from '../../gate/debt.js';
-import { digest } from '../../platform/digest.js';
 import type { Cache } from '../../state/cache.js';
 import type { Records } from '../../state/records.js';
 import type { HistoryState } from './commit-base.js';
 
 interface Saved {
-  /** A digest of the trusted tips. When those move, debt is derived anew. */
-  trust: string;
   /** A digest of the ids of all records. A state that had debt holds only for these. */
   records?: string;
   commits: [oid: string, upstream: readonly string[], debt: Change[] | null][];
-  checksum: string;
 }
 
-const name = 'history.json';
+const name = 'history';
 const mostKept = 32;
 
 /** The states of the latest commits, so that the cost of a check does not grow with unpushed history. */
 export class HistoryCache {
   readonly entries: ReadonlyMap<string, HistoryState>;
-  private readonly trust: string;
+  /** When the trusted tips move, debt is derived anew. */
+  private readonly key: string;
 
   constructor(
     private readonly cache: Cache,
     private readonly records: Records,
     trusted: string[],
   ) {
-    this.trust = digest(trusted.toSorted().join());
-    const saved = cache.read<Saved>(
-      name,
-      ({ trust, commits, checksum }) => trust === this.trust && checksum === checksumOf(commits),
-    );
+    this.key = trusted.toSorted().join();
+    const saved = cache.read<Saved>(name, this.key);
     const isCurrent = saved?.records !== undefined && saved.records === records.stamp();
     this.entries = new Map(
       saved?.commits
@@ -51,15 +45,6 @@ export class HistoryCache {
       hadDebt ? debt.changes() : null,
     ]);
     const records = commits.some(([, , debt]) => debt) ? this.records.stamp() : undefined;
-    this.cache.write(name, {
-      trust: this.trust,
-      records,
-      commits,
-      checksum: checksumOf(commits),
-    } satisfies Saved);
+    this.cache.write(name, this.key, { records, commits } satisfies Saved);
   }
-}
-
-function checksumOf(commits: Saved['commits']): string {
-  return digest(JSON.stringify(commits));
 }

@@ -6,7 +6,7 @@ import { boundaryOf, type CommitNode, listCommits, mergeBases, treeOf } from '..
 import { diffCommits } from '../../git/diff.js';
 import { automaticMerge } from '../../git/merge.js';
 import { judgeChanges } from '../judge-changes.js';
-import type { Session } from '../session.js';
+import type { Sources } from '../sources.js';
 import type { CommitBase, HistoryState, Side } from './commit-base.js';
 import { changesOn, debtInMerge, settledVersion, withoutExemptEdits } from './commit-base.js';
 import { HistoryCache } from './history-cache.js';
@@ -17,7 +17,7 @@ export class History {
   private isCached = true;
   private queue: Promise<unknown> = Promise.resolve();
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly session: Sources) {}
 
   /** What a commit on these parents starts from. Some of its debt may have been settled since. */
   baseOf(parents: string[]): Promise<CommitBase> {
@@ -85,23 +85,33 @@ export class History {
     const diffs = new Map(
       (await diffCommits(git, ordinary)).map((changes, index) => [ordinary[index], changes]),
     );
-    for (const commit of commits) {
-      const base = await this.baseOn(commit.parents);
-      const changes = diffs.get(commit) ?? (await changesOn(git, base, await treeOf(git, commit.oid)));
-      this.states.set(commit.oid, await this.advance(base, changes));
+    for (const run of straightRuns(commits)) {
+      let looked: Set<Change> | undefined;
+      for (const commit of run) {
+        const base = await this.baseOn(commit.parents);
+        const changes = diffs.get(commit) ?? (await changesOn(git, base, await treeOf(git, commit.oid)));
+        looked ??= await this.lookAhead(
+          base,
+          run.length > 1 ? run.flatMap((one) => diffs.get(one) ?? []) : [],
+        );
+        this.states.set(commit.oid, await this.advance(base, changes, looked));
+      }
     }
   }
 
-  private async advance(base: CommitBase, changes: Change[]): Promise<HistoryState> {
-    const judged = await judgeChanges(
-      this.session,
-      base,
-      changes.map((change) => netOf(change, base.debt)),
-      {
-        // Debt is judged net, so a path that is owed already gets its close look at the tip.
-        lookCloser: ({ path }) => !base.debt.get(path),
-      },
-    );
+  /** Asking git about many changes costs little more than about one, so each file's first is asked about together. */
+  private async lookAhead(base: CommitBase, changes: Change[]): Promise<Set<Change>> {
+    const firsts = [...new Map(changes.toReversed().map((change) => [change.path, change])).values()];
+    const unowed = firsts.filter(({ path }) => !base.debt.get(path));
+    await judgeChanges(this.session, base, unowed);
+    return new Set(unowed);
+  }
+
+  private async advance(base: CommitBase, changes: Change[], looked: Set<Change>): Promise<HistoryState> {
+    // Debt is judged net, so a path that is owed already gets its close look at the tip.
+    const lookCloser = (change: Change): boolean => !looked.has(change) && !base.debt.get(change.path);
+    const nets = changes.map((change) => netOf(change, base.debt));
+    const judged = await judgeChanges(this.session, base, nets, { lookCloser });
     const hadDebt = base.hadDebt || judged.some(({ verdict }) => !isSatisfied(verdict));
     return { debt: hadDebt ? base.debt.after(judged) : base.debt, upstream: base.upstream, hadDebt };
   }
@@ -145,4 +155,16 @@ export class History {
   private stateOf(oid: string): HistoryState {
     return this.states.get(oid) ?? { debt: new Debt(), upstream: [oid], hadDebt: false };
   }
+}
+
+/** Splits commits, parents first, into runs in which each is the only parent of the next. A merge stands alone. */
+function straightRuns(commits: CommitNode[]): CommitNode[][] {
+  const runs: CommitNode[][] = [];
+  commits.forEach((commit, index) => {
+    const previous = commits[index - 1];
+    if (previous && previous.parents.length < 2 && commit.parents.join() === previous.oid)
+      runs.at(-1)?.push(commit);
+    else runs.push([commit]);
+  });
+  return runs;
 }

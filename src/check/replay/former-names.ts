@@ -1,16 +1,14 @@
 import { absent, type Change, type GitPath } from '../../gate/change.js';
-import { boundaryOf, type CommitNode } from '../../git/commits.js';
 import { diffTrees } from '../../git/diff.js';
 import type { Git } from '../../git/git.js';
 import { hasPath } from '../../git/trees.js';
 import { notePathsInAll, pathsInAll, recentBases } from '../../state/bases.js';
 import type { CommitBase } from '../history/commit-base.js';
-import type { Session } from '../session.js';
+import type { Sources } from '../sources.js';
 
 /** For each path, all the names that the file is known by, its own first. */
 export type Names = ReadonlyMap<GitPath, GitPath[]>;
 
-const mostForks = 16;
 const mostComparisons = 4;
 const mostLookUps = 10_000;
 
@@ -18,12 +16,7 @@ const mostLookUps = 10_000;
  * Work may have been reviewed, or made by others, while the file had another name. That name is in
  * a review of the rename, or in a commit that the work was based on.
  */
-export async function formerNames(
-  session: Session,
-  base: CommitBase,
-  changes: Change[],
-  theirs: CommitNode[],
-): Promise<Names> {
+export async function formerNames(session: Sources, base: CommitBase, changes: Change[]): Promise<Names> {
   const names = new Map(changes.map(({ path }) => [path, new Set([path])]));
   for (const known of names.values()) {
     for (const name of known) {
@@ -34,7 +27,7 @@ export async function formerNames(
   }
   const isEarlier = (oid: string): boolean => !base.upstream.includes(oid);
   const bases = recentBases(session.layout).filter(isEarlier);
-  const forks = boundaryOf(theirs).slice(0, mostForks).filter(isEarlier);
+  const forks = (await (await session.trust.outside(base.upstream)).outline()).forks.filter(isEarlier);
   const existing = changes.filter(({ before }) => before !== absent).map(({ path }) => path);
   const lacking = await Promise.all([
     basesLacking(session, bases, existing),
@@ -49,7 +42,7 @@ export async function formerNames(
 }
 
 /** A look-up of each file in each base would be a third of a check, so a file that all have is noted. */
-async function basesLacking({ git, layout }: Session, bases: string[], paths: GitPath[]): Promise<string[]> {
+async function basesLacking({ git, layout }: Sources, bases: string[], paths: GitPath[]): Promise<string[]> {
   if (bases.length === 0) return [];
   const known = new Set(pathsInAll(layout, bases));
   const unknown = paths.filter((path) => !known.has(path));

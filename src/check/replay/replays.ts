@@ -7,7 +7,7 @@ import type { Git } from '../../git/git.js';
 import { mergeFiles } from '../../git/merge.js';
 import { mapLimited } from '../../platform/map-limited.js';
 import type { CommitBase } from '../history/commit-base.js';
-import type { Session } from '../session.js';
+import type { Sources } from '../sources.js';
 import { worthReplaying } from './fresh-edit.js';
 import { poolsFor, type ReplayRequest } from './replay-pools.js';
 import { unusableCommits } from './trusted-steps.js';
@@ -32,7 +32,7 @@ interface Attempt {
 
 /** The steps that git's three-way merge of known routes gives, from where these changes start. */
 export async function deriveReplays(
-  session: Session,
+  session: Sources,
   base: CommitBase,
   request: ReplayRequest,
 ): Promise<Step[]> {
@@ -53,10 +53,11 @@ export async function deriveReplays(
       }
     }
   }
+  for (const { frontier, goal } of searches) if (frontier.length > 0) session.loader.cutShort.add(goal.path);
   return steps;
 }
 
-async function planSearches(session: Session, base: CommitBase, request: ReplayRequest): Promise<Search[]> {
+async function planSearches(session: Sources, base: CommitBase, request: ReplayRequest): Promise<Search[]> {
   const pools = poolsFor(session.loader, request);
   const commits = new Set(pools.flatMap(({ steps }) => steps.flatMap((step) => step.commits ?? [])));
   const spent = await unusableCommits(session, base, [...commits]);

@@ -1,12 +1,16 @@
 import { type Approval, approve } from '../../commands/approve.js';
-import { review } from '../../commands/review.js';
+import type { ReviewPlan } from '../../commands/review.js';
+import { planReview, review } from '../../commands/review.js';
 import type { ScopeFlags } from '../../commands/scope.js';
 import { scopeOf } from '../../commands/scope.js';
-import { describeFinding, paragraphs } from '../../messages/lists.js';
-import { printableLines } from '../../platform/printable.js';
+import { describeFinding, listCut, paragraphs } from '../../messages/lists.js';
+import type { ExitCode } from '../../platform/errors.js';
+import { exitCodes } from '../../platform/errors.js';
+import { printable, printableLines } from '../../platform/printable.js';
+import { writeResult } from '../../platform/process.js';
 import { count } from '../../platform/words.js';
 import { type JsonFlag, withJson, withScope } from '../options.js';
-import { paint, printStatus } from '../output.js';
+import { paint, printJson, printStatus } from '../output.js';
 import type { AddCommands } from '../program.js';
 import { withProgress } from '../progress.js';
 import { askYesOrNo, page } from '../terminal.js';
@@ -15,14 +19,9 @@ export const addReviewCommands: AddCommands = (program, act) => {
   withJson(withScope(program.command('review')))
     .description('show the reviewer what is not covered')
     .argument('[path...]', 'only these files or folders')
-    .action(
-      act((paths: string[], flags: ScopeFlags & JsonFlag) =>
-        printStatus(
-          withProgress((onProgress) => review({ scope: scopeOf(flags), paths, onProgress })),
-          flags,
-        ),
-      ),
-    );
+    .option('--dry-run', 'list what would be sent, and to whom')
+    .option('--no-format', 'let the formatter change no file')
+    .action(act(runReview));
 
   withScope(program.command('approve'))
     .description('read the diff yourself and confirm it (needs a person)')
@@ -34,6 +33,38 @@ export const addReviewCommands: AddCommands = (program, act) => {
       ),
     );
 };
+
+async function runReview(
+  paths: string[],
+  flags: ScopeFlags & JsonFlag & { dryRun?: boolean; format: boolean },
+): Promise<ExitCode> {
+  const request = { scope: scopeOf(flags), paths, format: flags.format };
+  if (!flags.dryRun)
+    return printStatus(
+      withProgress((onProgress) => review({ ...request, onProgress })),
+      flags,
+    );
+  const plan = await planReview(request);
+  if (flags.json) printJson(plan);
+  else writeResult(describeReviewPlan(plan));
+  return exitCodes.done;
+}
+
+function describeReviewPlan({ calls, tools, withheld }: ReviewPlan): string {
+  const total = calls.reduce((sum, { bytes }) => sum + bytes, 0);
+  return paragraphs(
+    calls.length === 0
+      ? 'Nothing would be sent.'
+      : `${count(calls.length, 'call')}, ${count(total, 'byte')}.`,
+    ...calls.map(({ reviewers, files, bytes }) => {
+      const who = reviewers.map(printable).join(', or else ') || 'a reviewer, once one is installed';
+      return `To ${who}, ${count(bytes, 'byte')}:\n${listCut(files, files.length, printable)}`;
+    }),
+    tools && 'The reviewer could also read tracked files, apart from secrets.',
+    withheld.length > 0 &&
+      `Not sent, and for a person to approve:\n${listCut(withheld, withheld.length, printable)}`,
+  );
+}
 
 export function confirm({ diff, files, findings }: Approval): Promise<boolean> {
   page(

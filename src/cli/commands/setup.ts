@@ -13,6 +13,7 @@ interface InitFlags {
   yes?: boolean;
   agent?: string[];
   olderGit?: boolean;
+  reviewOnCommit?: boolean;
 }
 
 // A bundle of its own, which the other commands need not load.
@@ -25,6 +26,8 @@ export const addSetupCommands: AddCommands = (program, act) => {
     .option('-y, --yes', 'ask nothing')
     .option('--agent <name...>', 'the agents to set up, or none (default: those that are found)')
     .option('--older-git', "also wire for a git before 2.54 that is not on PATH, such as a GUI client's")
+    .option('--review-on-commit', 'let `git commit` ask for the review itself')
+    .option('--no-review-on-commit', 'switch that off again')
     .action(act(runInit));
 
   withJson(program.command('doctor'))
@@ -56,11 +59,16 @@ export const addSetupCommands: AddCommands = (program, act) => {
     );
 };
 
-async function runInit({ yes, agent: agents, olderGit }: InitFlags): Promise<ExitCode> {
+async function runInit({ yes, agent: agents, olderGit, reviewOnCommit }: InitFlags): Promise<ExitCode> {
   const canAsk = !yes && isatty(0) && isatty(1);
   const ask = (question: string): Promise<boolean> =>
     askYesOrNo(question.split('\n').map(printable).join('\n'));
-  const report = await (await load()).init({ agents, olderGit, ask: canAsk ? ask : undefined });
+  const report = await (await load()).init({
+    agents,
+    olderGit,
+    reviewOnCommit,
+    ask: canAsk ? ask : undefined,
+  });
   if (!report) {
     writeError('Nothing was changed.\n');
     return exitCodes.unsatisfied;

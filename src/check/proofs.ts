@@ -1,0 +1,70 @@
+import path from 'node:path';
+import { hashFiles } from '../fingerprint/hash-files.js';
+import type { Change, FileVersion, Version } from '../gate/change.js';
+import { absent, afterOf, beforeOf, isRegularFile, modeOf, oidOf } from '../gate/change.js';
+import { liesBetween } from '../gate/proofs/part.js';
+import { holdsOwnVersion, provenStep } from '../gate/proofs/proof.js';
+import type { Step } from '../gate/record.js';
+import type { Git } from '../git/git.js';
+import { readIfExactly, statFile } from '../git/worktree.js';
+import { reachedFrom } from './evidence.js';
+import type { CommitBase } from './history/commit-base.js';
+import type { Sources } from './sources.js';
+
+const largestProven = 8 * 1024 * 1024;
+const mostStarts = 3;
+
+/** The steps that change nothing but the project's version, from each change's start or from its latest reviews. */
+export async function deriveVersionBumps({ git, loader }: Sources, changes: Change[]): Promise<Step[]> {
+  const steps: Step[] = [];
+  for (const change of changes.filter((one) => holdsOwnVersion(one.path) && isRegularFile(one.after))) {
+    const { isVersionBump } = await import('../gate/proofs/version.js');
+    const reviewed = loader
+      .recentSteps(change.path)
+      .map(({ to }) => to)
+      .slice(0, mostStarts);
+    const after = await contentOf(git, afterOf(change));
+    for (const from of new Set([change.before, ...reviewed])) {
+      const isAlike = from !== change.after && modeOf(from) === modeOf(change.after);
+      const before = isAlike && (await contentOf(git, { path: change.path, version: from }));
+      if (before && after && isVersionBump(path.posix.basename(change.path), before, after)) {
+        steps.push(provenStep('version', change.path, from, change.after));
+      }
+    }
+  }
+  return steps;
+}
+
+/** Whether a change goes part of the way of a covered one. */
+export async function isPart(session: Sources, base: CommitBase, change: Change): Promise<boolean> {
+  const reached = await reachedFrom(session, base, beforeOf(change));
+  const wholes = reached.filter(({ verdict }) => verdict.state === 'covered').map((judged) => judged.change);
+  const textAt = async (version: Version): Promise<string | undefined> =>
+    version === absent
+      ? ''
+      : (await contentOf(session.git, { path: change.path, version }))?.toString('latin1');
+  if (wholes.length === 0) return false;
+  const [before, part] = await Promise.all([textAt(change.before), textAt(change.after)]);
+  for (const whole of wholes) {
+    const after = [whole.before, whole.after].map(modeOf).includes(modeOf(change.after))
+      ? await textAt(whole.after)
+      : undefined;
+    if (before !== undefined && part !== undefined && after !== undefined && liesBetween(before, part, after))
+      return true;
+  }
+  return false;
+}
+
+/** A regular file's very bytes, also if it is only on disk, where a filter may have changed them. */
+export async function contentOf(git: Git, file: FileVersion): Promise<Buffer | undefined> {
+  if (!isRegularFile(file.version)) return undefined;
+  const oid = oidOf(file.version);
+  if (!(await git.info(oid))) {
+    const bytes = readIfExactly(git.repo, file, largestProven);
+    if (bytes || (statFile(git.repo, file.path)?.size ?? Number.POSITIVE_INFINITY) > largestProven)
+      return bytes;
+    await hashFiles(git, [file], { keepContent: true });
+  }
+  const size = (await git.info(oid))?.size;
+  return size !== undefined && size <= largestProven ? (await git.read(oid)).content : undefined;
+}
