@@ -35,7 +35,7 @@ export async function benchTools(project: BenchProject, runs: number): Promise<R
   const searches = {
     'a word in ten files': ['edit 1 '],
     'a regular expression': ['/\\* edit [0-9]+ \\*/'],
-    'a word in most files': ['int '],
+    'a word in many files': ['file1'],
     'a word, under a glob': ['edit 1 ', `*${path.extname(files[0] ?? '')}`],
   };
   for (const [name, [pattern = '', glob]] of Object.entries(searches)) {

@@ -15,9 +15,12 @@ const look = (name: Name, tool: string, input: object) =>
       }
     : clients[name].mcpCall('under-review', tool, input);
 
+// Unless it is given a model, Gemini CLI first asks one which to use.
+const settings = { codex: 'codex', claude: 'claude', gemini: { use: 'gemini', model: 'chosen-model' } };
+
 /** An edit to a.js, in a project with a committed and an ignored secret, and a file of over a page. */
 async function setUp(name: Name, config = {}) {
-  const project = new Project({ config: { reviewer: name, ...config }, gated: false });
+  const project = new Project({ config: { reviewer: settings[name], ...config }, gated: false });
   project.write('.env', `KEY=${secret}\n`);
   project.write('.env.local', `KEY=${secret}-local\n`);
   project.write('.gitignore', '.env.local\n');

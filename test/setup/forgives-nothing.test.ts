@@ -44,7 +44,7 @@ test('with the spare gone too, only a person who is asked can trust what is ther
     stdout:
     The baseline was lost, so only commits on a remote are trusted. A person can trust the others: review-gate init
     The stored policy was lost, so the defaults stand in for it. A person can replace it: review-gate init
-    Reviewer: scripted-reviewer, which is given the diffs.
+    Reviewer: scripted-reviewer, which is given the diffs. It can read tracked files too, unless .review-gate.json has "context": "diff".
     The gate is live: a trial commit of unreviewed work was refused."
   `);
   project.asPerson(init);
@@ -73,7 +73,7 @@ test('only a person replaces the stored policy', () => {
     "exit 0
     stdout:
     Kept the stored policy, which differs from .review-gate.json. A person can replace it: review-gate init
-    Reviewer: scripted-reviewer, which is given the diffs.
+    Reviewer: scripted-reviewer, which is given the diffs. It can read tracked files too, unless .review-gate.json has "context": "diff".
     The gate is live: a trial commit of unreviewed work was refused."
   `);
   expect(project.asPerson(`CLAUDECODE=1 ${init}`).stdout).toContain('Kept the stored policy');

@@ -58,7 +58,7 @@ test('init says which vendor is sent the diffs', () => {
     "exit 0
     stdout:
     Wrote .review-gate.json. Commit it to share the policy.
-    Reviewer: claude, so diffs are sent to Anthropic (an agent may get another vendor's CLI, until .review-gate.json names one).
+    Reviewer: claude, so diffs are sent to Anthropic. It can read tracked files too, unless .review-gate.json has "context": "diff".
     The gate is live: a trial commit of unreviewed work was refused."
   `);
 });
@@ -84,7 +84,7 @@ test('a config that is there is kept, even to adopt a ledger', () => {
     "exit 0
     stdout:
     To adopt your ledger, add this to .review-gate.json: "ledger": "deferred-work.md"
-    Reviewer: scripted-reviewer, which is given the diffs.
+    Reviewer: scripted-reviewer, which is given the diffs. It can read tracked files too, unless .review-gate.json has "context": "diff".
     The gate is live: a trial commit of unreviewed work was refused."
   `);
   expect(project.run('git status --porcelain')).toBe('');

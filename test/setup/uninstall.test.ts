@@ -34,7 +34,7 @@ test('off silences the gate until on, and init does not change that', () => {
   expect(project.transcript('review-gate init --agent none')).toMatchInlineSnapshot(`
     "exit 0
     stdout:
-    Reviewer: scripted-reviewer, which is given the diffs.
+    Reviewer: scripted-reviewer, which is given the diffs. It can read tracked files too, unless .review-gate.json has "context": "diff".
     The gate is installed, and off. Switch it on: review-gate on"
   `);
   project.edit();

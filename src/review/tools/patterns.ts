@@ -77,6 +77,8 @@ export interface Glob {
   under: string;
   /** What git can understand of it. They match no less. */
   pathspecs: string[];
+  /** Whether it is too plain to be slow on any name. */
+  isQuick: boolean;
   select(paths: GitPath[]): GitPath[];
 }
 
@@ -85,7 +87,7 @@ export function parseGlob(typed = ''): Glob {
   const isNegated = typed.startsWith('!');
   const body = typed.slice(Number(isNegated));
   const name = fromTop(body);
-  if (name === '') return { under: '.', pathspecs: ['.'], select: (paths) => paths };
+  if (name === '') return { under: '.', pathspecs: ['.'], isQuick: true, select: (paths) => paths };
   const glob = body.includes('/') ? name : `**/${name}`;
   const matches = picomatch([glob, `${glob}/**`], { dot: true, flags: 's' });
   // A name such as `app/(shop)/[id]` is more likely meant as it stands.
@@ -97,6 +99,7 @@ export function parseGlob(typed = ''): Glob {
     pathspecs: ending?.match(/\w+/g)?.flatMap((end) => [`${under}/*.${end}`, `${under}/*.${end}/*`]) ?? [
       under,
     ],
+    isQuick: /^[\w ./*-]*(\{[\w,]*\})?$/.test(glob) && glob.split(/\*+/).length <= 3,
     select(paths): GitPath[] {
       const selected = inTime(() => paths.filter((path) => isSelected(pathText(path)) !== isNegated));
       if (!selected) throw usageError('This glob is too slow.', 'Use fewer wildcards.');

@@ -5,7 +5,7 @@ import { printable } from '../../platform/printable.js';
 import { count } from '../../platform/words.js';
 import { firstPage } from './budget.js';
 import type { Files, Line } from './files.js';
-import { inTime, type Pattern, parseGlob, parsePattern } from './patterns.js';
+import { fromTop, type Glob, inTime, type Pattern, parseGlob, parsePattern } from './patterns.js';
 import { glob, shortText, tool, wholeNumber } from './tool.js';
 
 // A search must not tell whether a guess at a secret is right, even by failing or by being slow. So the
@@ -54,17 +54,14 @@ async function findMatches(
   enough: number,
 ): Promise<{ matches: Match[]; caveat?: string }> {
   const pattern = parsePattern(input.pattern);
-  const { under, pathspecs, select } = parseGlob(input.glob);
+  const glob = parseGlob(input.glob);
   const [words] = pattern.words;
-  // The glob is a pattern too, so it runs on all the names and not on git's choice of them.
-  const [holding, selected] = await Promise.all([
-    words && files.holding(words, { ignoreCase: pattern.regex.ignoreCase, pathspecs }),
-    input.glob || !words ? files.paths('after', under).then(select) : undefined,
-  ]);
-  if (input.glob && selected?.length === 0) throw usageError('No file matches the glob.', 'Try list_files.');
-  const isSelected = new Set(selected);
-  const paths = holding?.paths.filter((path) => !selected || isSelected.has(path)) ?? selected ?? [];
-  const most = selected?.length === 1 ? enough : mostPerFile;
+  // A glob that could be slow is tried on all the names first, so that git's choice of them makes no difference.
+  const all = words && glob.isQuick ? undefined : await selectedBy(files, glob);
+  const holding =
+    words &&
+    (await files.holding(words, { ignoreCase: pattern.regex.ignoreCase, pathspecs: glob.pathspecs }));
+  const paths = holding ? glob.select(holding.paths) : (all ?? []);
 
   const matches: Match[] = [];
   const deadline = Date.now() + mostSeconds * 1000;
@@ -76,9 +73,11 @@ async function findMatches(
         caveat: `Stopped: the pattern is too slow on ${printable(pathText(path))}. Make it simpler.`,
       };
     }
+    const most = pathText(path) === fromTop(input.glob ?? '') ? enough : mostPerFile;
     const rest = found.length - most;
     for (const text of found.slice(0, most)) matches.push({ path, text });
-    if (rest > 0) matches.push({ path, text: `… and ${count(rest, 'more line')}: search this file alone` });
+    if (rest > 0)
+      matches.push({ path, text: `… and ${count(rest, 'more line')}: give its path as the glob` });
     if (matches.length >= enough) break;
     if (Date.now() > deadline) {
       return {
@@ -87,11 +86,19 @@ async function findMatches(
       };
     }
   }
+  if (input.glob && !all && matches.length === 0) await selectedBy(files, glob);
   const isPartial = holding && !holding.isWhole;
   return {
     matches,
     caveat: isPartial ? 'Files that this clone has not downloaded were left out.' : undefined,
   };
+}
+
+/** A glob that matches nothing is an error, lest "No matches" be taken for an answer. */
+async function selectedBy(files: Files, { under, select }: Glob): Promise<GitPath[]> {
+  const paths = select(await files.paths('after', under));
+  if (paths.length === 0) throw usageError('No file matches the glob.', 'Try list_files.');
+  return paths;
 }
 
 /** Each file with its lines, or with none if it cannot be searched. */

@@ -134,7 +134,7 @@ describe('search', () => {
     const { search } = await toolsOn(repositoryOf({ 'big.js': lines(150), ...many, 'min.js': long }));
     const [first, second] = [await search('line'), await search('line', { skip: 100 })];
     expect(first).toMatch(
-      /\n20\tline 20\n… and 130 more lines: search this file alone\nmany.*\nMore: skip=100$/s,
+      /\n20\tline 20\n… and 130 more lines: give its path as the glob\nmany.*\nMore: skip=100$/s,
     );
     expect(`${first}\n${second}`.match(/^\d+\t/gm)).toHaveLength(20 + 150);
     expect(await search('line', { glob: 'big.js', skip: 148 })).toBe('big.js\n149\tline 149\n150\tline 150');
@@ -144,6 +144,8 @@ describe('search', () => {
   test('stops a pattern or a glob that would never end', async () => {
     const { search, list } = await toolsOn(repositoryOf({ ['a'.repeat(200)]: '', 'b.js': 'a'.repeat(200) }));
     expect(await search('(a+)+\\d')).toBe('Stopped: the pattern is too slow on b.js. Make it simpler.');
+    // Though git finds the word in no file of such a name.
+    expect(await search('aaa', { glob: `${'*a'.repeat(20)}b` })).toContain('too slow');
     expect(await list(`${'*a'.repeat(20)}b`)).toBe('error: This glob is too slow. Use fewer wildcards.');
   });
 
