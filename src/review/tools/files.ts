@@ -12,6 +12,7 @@ import { versionAt } from '../../git/trees.js';
 import { count } from '../../platform/words.js';
 import { loadMasker } from '../secrets/index.js';
 import { readView, type Side, type View } from './folder.js';
+import { filesHolding, type WordSearch } from './grep.js';
 
 export interface Line {
   /** With its credentials masked. */
@@ -47,15 +48,8 @@ export class Files {
   }
 
   async paths(side: Side, under = '.'): Promise<GitPath[]> {
-    const { stdout } = await this.git.run([
-      'ls-tree',
-      '-r',
-      '-z',
-      '--name-only',
-      this.trees[side],
-      '--',
-      under,
-    ]);
+    const args = ['ls-tree', '-r', '-z', '--name-only', this.trees[side], '--', under];
+    const { stdout } = await this.git.run(args);
     return fields(stdout, '\0') as GitPath[];
   }
 
@@ -64,27 +58,8 @@ export class Files {
   }
 
   /** The files that hold any of these words, secret or not. So no reply may depend on which they are. */
-  async holding(
-    words: string[],
-    { ignoreCase, pathspecs }: { ignoreCase: boolean; pathspecs: string[] },
-  ): Promise<{ paths: GitPath[]; isWhole: boolean }> {
-    const tree = this.trees.after;
-    const options = [
-      '--files-with-matches',
-      '--fixed-strings',
-      '--text',
-      '-z',
-      ...(ignoreCase ? ['-i'] : []),
-    ];
-    const patterns = words.flatMap((word) => ['-e', word]);
-    const { stdout, stderr } = await this.git.run(
-      ['--no-literal-pathspecs', 'grep', ...options, ...patterns, tree, '--', ...pathspecs],
-      {
-        allow: [1],
-      },
-    );
-    const paths = fields(stdout, '\0').map((name) => name.slice(tree.length + 1) as GitPath);
-    return { paths, isWhole: !stderr.includes('unable to read') };
+  holding(search: WordSearch): AsyncIterable<GitPath[]> {
+    return filesHolding(this.git.place, this.trees.after, search);
   }
 
   /** `isWanted` sees the secrets. It can spare the filter a file that is of no use. */

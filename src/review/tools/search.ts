@@ -18,6 +18,10 @@ const longestExcerpt = 240;
 const readAhead = 16;
 const mostSeconds = 10;
 
+const outOfTime = `Stopped after ${mostSeconds} seconds. Give a glob, or a longer plain word.`;
+const tooSlowOn = (path: GitPath): string =>
+  `Stopped: the pattern is too slow on ${printable(pathText(path))}. Make it simpler.`;
+
 interface Match {
   path: GitPath;
   text: string;
@@ -58,40 +62,40 @@ async function findMatches(
   const [words] = pattern.words;
   // A glob that could be slow is tried on all the names first, so that git's choice of them makes no difference.
   const all = words && glob.isQuick ? undefined : await selectedBy(files, glob);
-  const holding =
-    words &&
-    (await files.holding(words, { ignoreCase: pattern.regex.ignoreCase, pathspecs: glob.pathspecs }));
-  const paths = holding ? glob.select(holding.paths) : (all ?? []);
+  let caveat: string | undefined;
+  const onMissing = (): void => {
+    caveat = 'Files that this clone has not downloaded were left out.';
+  };
+  const { ignoreCase } = pattern.regex;
+  const batches = words
+    ? files.holding({ words, ignoreCase, pathspecs: glob.pathspecs, onMissing })
+    : [all ?? []];
 
   const matches: Match[] = [];
-  const deadline = Date.now() + mostSeconds * 1000;
-  for await (const { path, lines } of linesOf(files, paths, pattern)) {
-    const found = lines.length === 0 ? [] : inTime(() => matchesIn(lines, pattern));
-    if (!found) {
-      return {
-        matches,
-        caveat: `Stopped: the pattern is too slow on ${printable(pathText(path))}. Make it simpler.`,
-      };
+  // The wait for git does not count: it is as long as the repository is large, whatever is asked.
+  let timeLeft = mostSeconds * 1000;
+  for await (const batch of batches) {
+    const deadline = Date.now() + timeLeft;
+    for await (const { path, lines } of linesOf(files, glob.select(batch), pattern)) {
+      const found = lines.length === 0 ? [] : inTime(() => matchesIn(lines, pattern));
+      if (!found) return { matches, caveat: tooSlowOn(path) };
+      const most = pathText(path) === fromTop(input.glob ?? '') ? enough : mostPerFile;
+      for (const text of cutTo(most, found)) matches.push({ path, text });
+      if (matches.length >= enough) return { matches };
+      if (Date.now() > deadline) return { matches, caveat: outOfTime };
     }
-    const most = pathText(path) === fromTop(input.glob ?? '') ? enough : mostPerFile;
-    const rest = found.length - most;
-    for (const text of found.slice(0, most)) matches.push({ path, text });
-    if (rest > 0)
-      matches.push({ path, text: `… and ${count(rest, 'more line')}: give its path as the glob` });
-    if (matches.length >= enough) break;
-    if (Date.now() > deadline) {
-      return {
-        matches,
-        caveat: `Stopped after ${mostSeconds} seconds. Give a glob, or a longer plain word.`,
-      };
-    }
+    timeLeft = deadline - Date.now();
   }
   if (input.glob && !all && matches.length === 0) await selectedBy(files, glob);
-  const isPartial = holding && !holding.isWhole;
-  return {
-    matches,
-    caveat: isPartial ? 'Files that this clone has not downloaded were left out.' : undefined,
-  };
+  return { matches, caveat };
+}
+
+function cutTo(most: number, lines: string[]): string[] {
+  if (lines.length <= most) return lines;
+  return [
+    ...lines.slice(0, most),
+    `… and ${count(lines.length - most, 'more line')}: give its path as the glob`,
+  ];
 }
 
 /** A glob that matches nothing is an error, lest "No matches" be taken for an answer. */
