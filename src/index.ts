@@ -6,6 +6,7 @@ export { attest } from './commands/attest.js';
 export { explain } from './commands/explain.js';
 export { dismiss, dispute } from './commands/findings.js';
 export { fingerprint } from './commands/fingerprint.js';
+export { listFindings } from './commands/hand-over.js';
 export * as ledger from './commands/ledger-library.js';
 export { beginScriptReview, finishScriptReview } from './commands/outside.js';
 export { planReview, type ReviewPlan, review } from './commands/review.js';
@@ -16,6 +17,7 @@ export { type Fingerprint, sameFingerprint } from './fingerprint/fingerprint.js'
 export type { Explanation } from './messages/explanation.js';
 export type { ChangeReport, FindingReport, StatusReport } from './messages/status-report.js';
 export { GateError } from './platform/errors.js';
+export { importReceipts } from './receipts/import.js';
 export type { Verification } from './receipts/verify/report.js';
 export * as report from './report/index.js';
 export type { Progress } from './review/consult.js';

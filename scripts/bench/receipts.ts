@@ -2,22 +2,25 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { withDir } from 'tmp-promise';
-import { type Change, toGitPath } from '../../src/gate/change.js';
+import { afterOf, type Change, toGitPath } from '../../src/gate/change.js';
+import { markDigits } from '../../src/gate/footprint.js';
 import { parseRawDiff } from '../../src/git/diff.js';
 import { digest } from '../../src/platform/digest.js';
+import type { StatedFinding } from '../../src/receipts/format/receipt.js';
 import { type Receipt, signatureNamespace } from '../../src/receipts/format/receipt.js';
 import { refName } from '../../src/receipts/format/ref-name.js';
 import { writeStatement } from '../../src/receipts/format/statement.js';
 
 const cli = path.join(import.meta.dirname, '../../dist/cli.cjs');
-const size = { commits: 500, files: 200, few: 10, many: 10_000, runs: 5 };
+const size = { commits: 500, files: 200, few: 10, many: 10_000, perBlocker: 10, runs: 5 };
 const limit = 3;
 
 type Run = (command: string[], input?: string) => Buffer;
 
 /**
  * Times `verify` of one range against a remote that holds only its own 10 receipts, and one that holds
- * 10,000. The others are validly signed and for the same files, and some are newer than the range's.
+ * 10,000. The others are validly signed and for the same files, some are newer than the range's, and one
+ * in ten leaves a blocker open.
  */
 export async function benchReceipts(): Promise<{ name: string; ratio: number; limit: number }[]> {
   return withDir(
@@ -58,11 +61,24 @@ function makeRemotes(run: Run, home: string): void {
   const diff = ['git', '-C', 'clone', 'diff-tree', '--stdin', '-r', '-z', '--raw'];
   const diffs = parseRawDiff(run(diff, `${commits.join('\n')}\n`)).slice(1);
 
-  const receipt = (commit: string, age: number, changes: Change[]): Receipt => ({
+  const receipt = (
+    commit: string,
+    age: number,
+    changes: Change[],
+    findings: StatedFinding[] = [],
+  ): Receipt => ({
+    format: 2,
+    findings,
     commit,
     time: 1_800_000_000_000 - age * 60_000,
     history: [root],
-    changes: changes.map((change) => ({ ...change, by: 'model', reviewers: ['bench'], passes: 1 })),
+    changes: changes.map((change) => ({
+      ...change,
+      by: 'model',
+      reviewers: ['bench'],
+      coveredBy: ['bench'],
+      passes: 1,
+    })),
   });
   const perPush = size.commits / size.few;
   const own = Array.from({ length: size.few }, (_, push) => {
@@ -78,6 +94,7 @@ function makeRemotes(run: Run, home: string): void {
       digest(`${age}`, 40),
       age,
       [1, 7, 13].map((step) => unrelatedChange(age * step)),
+      age % size.perBlocker === 0 ? [unrelatedBlocker(age)] : [],
     ),
   );
   const receipts = signAll(run, home, [...own, ...others]);
@@ -134,6 +151,11 @@ function commit(ref: string, files: Record<string, string>): string {
 function unrelatedChange(seed: number): Change {
   const [before, after] = [digest(`before ${seed}`, 40), digest(`after ${seed}`, 40)];
   return { path: toGitPath(fileName(seed)), before: `100644:${before}`, after: `100644:${after}` };
+}
+
+function unrelatedBlocker(seed: number): StatedFinding {
+  const hold = { ...afterOf(unrelatedChange(seed)), footprint: [digest(`line ${seed}`, markDigits)] };
+  return { id: `F-${digest(`${seed}`, 8)}`, severity: 'blocker', holds: [hold], endings: [] };
 }
 
 function fileName(index: number): string {

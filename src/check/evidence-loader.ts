@@ -28,7 +28,10 @@ export class EvidenceLoader {
   private readonly assumed = new Map<GitPath, Step[]>();
   private readonly derived = new Map<GitPath, Step[]>();
 
-  constructor(private readonly records: Records) {}
+  constructor(
+    private readonly records: Records,
+    private readonly countsReceipts = false,
+  ) {}
 
   /** All that the verdict can ask about these changes: each route back from the after-version. */
   evidenceFor(changes: Change[]): Evidence {
@@ -51,7 +54,13 @@ export class EvidenceLoader {
         }
       }
     }
-    return { facts, closed: this.closed, trailsOn: (path) => this.trailsOn(path), marks: new Map() };
+    return {
+      facts,
+      closed: this.closed,
+      trailsOn: (path) => this.trailsOn(path),
+      marks: new Map(),
+      countsReceipts: this.countsReceipts,
+    };
   }
 
   /** All that is needed to tell which findings are open on these versions. */
@@ -99,7 +108,9 @@ export class EvidenceLoader {
       ...derived.filter(({ kind }) => kind === 'replay'),
       ...this.assumedSteps(path),
     ]);
-    return [...new Set([...derived, ...steps])].filter((step) => !unrecorded.has(step));
+    return [...new Set([...derived, ...steps])].filter(
+      (step) => !unrecorded.has(step) && (this.countsReceipts || !step.signers),
+    );
   }
 
   /** Adds steps that were worked out from git, for the rest of the session. */

@@ -29,6 +29,8 @@ export interface SessionOptions extends Place {
   trusted?: string[];
   /** Judge every commit by this version of the config, with no stored copy. */
   policy?: Version;
+  /** Let the reviews in imported receipts cover changes. It goes with `trusted`, and with no review or hook. */
+  countsReceipts?: boolean;
 }
 
 /** One look at a repository. It remembers what it has read, so open a new one to see later changes. */
@@ -57,7 +59,7 @@ export class Session implements Sources {
     this.usersFolder = () => (options.usersFolder ? options.usersFolder(repo) : options.cwd);
     this.cache = new Cache(layout);
     this.records = new Records(layout, path.relative(repo.commonDir, repo.gitDir));
-    this.loader = new EvidenceLoader(this.records);
+    this.loader = new EvidenceLoader(this.records, options.countsReceipts);
     this.trust = new Trust(this, options.trusted);
     this.policies = new Policies(git, layout, options.policy);
     this.history = new History(this);

@@ -1,13 +1,16 @@
 import { type Place, withSession } from '../check/session.js';
 import type { Git } from '../git/git.js';
+import { supportedGitVersion } from '../git/version.js';
+import { keepReceipts } from '../receipts/keep.js';
 import { requireKey } from '../receipts/publish/key.js';
 import { draftReceipts, publish } from '../receipts/publish/publish.js';
 import { fetchEnds, resolveRange } from '../receipts/range.js';
 import { defaultRemote, homeRemote } from '../receipts/remotes.js';
 import { requireTerms } from '../receipts/terms.js';
-import type { Verification } from '../receipts/verify/report.js';
+import { withoutState } from '../receipts/verify/clean-room.js';
+import { toVerification, type Verification } from '../receipts/verify/report.js';
 import type { ReviewOptions } from './conclude.js';
-import { verify } from './verify.js';
+import { examine, type VerifyRequest } from './verify.js';
 
 export interface AttestRequest extends Place {
   /** `BASE..HEAD`. */
@@ -19,21 +22,37 @@ export interface AttestRequest extends Place {
 }
 
 /** Publishes a receipt for commits that went up without one, and returns what `verify` then says. */
-export async function attest({ range: text, remote, cover, ...place }: AttestRequest): Promise<Verification> {
-  const published = await withSession({ ...place, network: true }, async (session) => {
+export function attest({ range: text, remote, cover, ...place }: AttestRequest): Promise<Verification> {
+  return withSession({ ...place, network: true }, async (session) => {
     const { git } = session;
+    await supportedGitVersion(git.place);
     const target = remote ?? (await defaultRemote(git));
     await fetchEnds(git, session, text, target);
     const { base, head, baseName } = await resolveRange(git, text);
-    const { policy } = await requireTerms(git, base, baseName);
+    const { policy, withText } = await requireTerms(git, base, baseName);
     const urls = await pushUrls(git, target);
     const key = await requireKey(git);
+    const request = {
+      range: `${base}..${head}`,
+      remotes: urls,
+      home: await homeRemote(git, baseName, target),
+    };
+    // First, so that a reviewer is shown what others have found, and the receipt can say what became of it.
+    await verifyAndKeep(place, request);
     await cover?.({ ...place, scope: { kind: 'commit', revision: head }, trusted: [base], policy });
-    const receipts = await draftReceipts(session, { tip: head, held: [base], trunk: base, policy });
+    const receipts = await draftReceipts(session, { tip: head, held: [base], trunk: base, policy, withText });
     if (receipts.length > 0) await publish(git, key, receipts, urls);
-    return { range: `${base}..${head}`, remotes: urls, home: await homeRemote(git, baseName, target) };
+    return verifyAndKeep(place, request);
   });
-  return verify({ ...place, ...published });
+}
+
+function verifyAndKeep(place: Place, request: VerifyRequest): Promise<Verification> {
+  return withSession({ ...place, network: true }, async (session) => {
+    // Not with the blobs that this clone has kept, which CI would lack.
+    const { range, judgement } = await withoutState(place, (git) => examine(git, request));
+    await keepReceipts(session, judgement);
+    return toVerification(range, judgement);
+  });
 }
 
 /** By URL, as in `pre-push`, so that a remote's own refspecs and mirroring play no part. */

@@ -18,19 +18,22 @@ import { type Consultation, consult, plannedCalls } from '../review/consult.js';
 import type { FileDiff } from '../review/file-diff.js';
 import { formatSteps, formatWork } from '../review/format.js';
 import { withLineup } from '../review/lineup.js';
-import { possibleFixes } from '../review/possible-fixes.js';
+import { possibleFixes, untoldChanges } from '../review/possible-fixes.js';
 import { prepareFileDiffs } from '../review/prepare.js';
 import { pruneIfDue } from '../review/prune.js';
 import { lineUp, toReviewer } from '../review/reviewers/index.js';
 import { hasTools, prepareTools } from '../review/tools/index.js';
 import { readNamedReviewers } from '../state/named-reviewers.js';
 import { conclude, type ReviewOptions } from './conclude.js';
+import { catchUp, warningsOnBranch } from './hand-over.js';
 
 export interface ReviewRequest
   extends ReviewOptions,
     Pick<Consultation, 'dispute' | 'onProgress' | 'signal'> {
   /** With `false`, the formatter changes none of the user's files, nor the index. */
   format?: boolean;
+  /** Fetches no receipts. A hook sets it. */
+  offline?: boolean;
 }
 
 /** What `review --dry-run --json` prints. */
@@ -56,13 +59,16 @@ interface Prepared {
 
 /** Shows the reviewer what is not covered, and returns what `status` then says. Nothing new means no call. */
 export async function review(request: ReviewRequest = {}): Promise<StatusReport> {
+  // `attest`, which says what to trust, has read the receipts itself.
+  const imported = request.trusted || request.offline ? { warnings: [] } : await catchUp(request);
   const { warnings, assumed } = await withSession({ ...request, network: true }, async (session) => {
     const prepared = await prepare(session, request);
     return { ...prepared, warnings: [...prepared.warnings, ...(await ask(session, prepared))] };
   });
   const report = (await recordIfCovered(request, assumed)) ?? (await conclude(request));
+  const onBranch = await warningsOnBranch(request, imported, report.findings);
   await pruneIfDue(request);
-  return { ...report, warnings: [...warnings, ...report.warnings] };
+  return { ...report, warnings: [...imported.warnings, ...warnings, ...report.warnings, ...onBranch] };
 }
 
 /** What `review` would send, and to whom. It sends nothing, and changes no file. */
@@ -176,5 +182,6 @@ async function chooseFileDiffs(
     );
   }
   const fileDiffs = await prepareFileDiffs(session, assessment, items, 'model');
-  return [...fileDiffs, ...(await possibleFixes(session, assessment))];
+  const untold = await untoldChanges(session, assessment, fileDiffs);
+  return [...fileDiffs, ...untold, ...(await possibleFixes(session, assessment))];
 }

@@ -1,11 +1,13 @@
 import type { Place } from '../check/session.js';
+import type { Git } from '../git/git.js';
 import { supportedGitVersion } from '../git/version.js';
-import { defaultBranchTerms } from '../receipts/default-branch.js';
-import { resolveRange } from '../receipts/range.js';
+import { defaultBranch } from '../receipts/default-branch.js';
+import { Listings } from '../receipts/listings.js';
+import { type Range, resolveRange } from '../receipts/range.js';
 import { defaultRemote, homeRemote } from '../receipts/remotes.js';
 import { requireTerms } from '../receipts/terms.js';
 import { withoutState } from '../receipts/verify/clean-room.js';
-import { judgeRange } from '../receipts/verify/judge-range.js';
+import { type Judgement, judgeRange } from '../receipts/verify/judge-range.js';
 import { lockoutOnLanding } from '../receipts/verify/lockout.js';
 import { toVerification, type Verification } from '../receipts/verify/report.js';
 import { remoteSources } from '../receipts/verify/sources.js';
@@ -20,21 +22,31 @@ export interface VerifyRequest extends Place {
 }
 
 /** Judges a range by signed receipts. It needs no `init`, trusts only BASE, and changes nothing in the clone. */
-export function verify({ range: text, remotes = [], home, ...place }: VerifyRequest): Promise<Verification> {
-  return withoutState(place, async (git) => {
+export function verify(request: VerifyRequest): Promise<Verification> {
+  return withoutState(request, async (git) => {
     await supportedGitVersion(git.place);
-    const range = await resolveRange(git, text);
-    const { base, head, baseName } = range;
-    const terms = await requireTerms(git, base, baseName);
-    const judgement = await judgeRange(git, {
-      terms,
-      trusted: [base],
-      head,
-      sources: async () =>
-        remoteSources(git, remotes.length > 0 ? [...new Set(remotes)] : [await defaultRemote(git)]),
-      trunk: async () => defaultBranchTerms(git, home ?? (await homeRemote(git, baseName, remotes[0]))),
-    });
-    const lockout = judgement.commits > 0 ? await lockoutOnLanding(git, terms, head) : undefined;
-    return toVerification(range, { ...judgement, lockout });
+    const { range, judgement } = await examine(git, request);
+    return toVerification(range, judgement);
   });
+}
+
+export async function examine(
+  git: Git,
+  { range: text, remotes = [], home }: VerifyRequest,
+): Promise<{ range: Range; judgement: Judgement }> {
+  const range = await resolveRange(git, text);
+  const { base, head, baseName } = range;
+  const terms = await requireTerms(git, base, baseName);
+  const listings = new Listings(git);
+  const judgement = await judgeRange(git, {
+    terms,
+    trusted: [base],
+    head,
+    sources: async () =>
+      remoteSources(listings, remotes.length > 0 ? [...new Set(remotes)] : [await defaultRemote(git)]),
+    trunk: async () =>
+      (await defaultBranch(listings, home ?? (await homeRemote(git, baseName, remotes[0])))).terms,
+  });
+  const lockout = judgement.commits.length > 0 ? await lockoutOnLanding(git, terms, head) : undefined;
+  return { range, judgement: { ...judgement, lockout } };
 }

@@ -23,6 +23,8 @@ export interface Evidence {
   trailsOn: (path: GitPath) => Trail[];
   /** By `changeKey`, for the changes that `needsMarks` picks. */
   marks: ReadonlyMap<string, ChangeMarks>;
+  /** Whether steps from receipts cover anything. Otherwise they only show what a route leads through. */
+  countsReceipts?: boolean;
 }
 
 /** A finding, with what tells whether it follows to another version of one file. */
@@ -73,10 +75,12 @@ export function factsIn(record: Review | Derivation): Map<string, Facts> {
       ? { by: 'person', reviewers }
       : { by: 'model', reviewers, coveredBy: reviewers };
   for (const change of record.changes) {
+    const { steps } = about(afterOf(change));
+    if (record.receipt) continue;
     const { path, after: to, renamedFrom } = change;
     const passes = record.findings.length === 0 ? 'enough' : change.passes;
     for (const from of change.starts) {
-      about(afterOf(change)).steps.push({ kind: 'review', path, from, to, ...who, passes, renamedFrom });
+      steps.push({ kind: 'review', path, from, to, ...who, passes, renamedFrom });
     }
   }
   for (const finding of record.findings) {

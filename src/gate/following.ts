@@ -12,7 +12,7 @@ import { findRoute } from './route.js';
  */
 
 /**
- * Whether a finding follows to work that is still to be reviewed: it keeps any line of the faulty change, or
+ * Whether a finding follows to work that is still to be reviewed: it keeps or replaces any line of the faulty change, or
  * goes on in the same place in the same worktree. Once resolved, only what the fix took out brings it back.
  */
 export function follows(trail: Trail, { before, after }: ChangeMarks): boolean {
@@ -20,7 +20,7 @@ export function follows(trail: Trail, { before, after }: ChangeMarks): boolean {
   if (left) return left.some((mark) => after.has(mark));
   if (!footprint) return isLocal;
   const isSamePlace = footprint.lost.some((mark) => before.has(mark) && !after.has(mark));
-  return (isLocal && isSamePlace) || footprint.made.some((mark) => after.has(mark));
+  return (isLocal && isSamePlace) || footprint.made.some((mark) => after.has(mark) || before.has(mark));
 }
 
 /**

@@ -5,8 +5,13 @@ import type { Footprint, Mark } from './footprint.js';
 /** All that the gate remembers. A record never changes once it is written. */
 export type GateRecord = Review | Derivation | Closure;
 
+interface MaybeImported {
+  /** The receipt that it was read from. Its time is the signer's. Such a review gives no steps: a derivation has them. */
+  receipt?: { ref: string; signer: string; time: number };
+}
+
 /** What one reviewer was shown in one call, and what it answered. */
-export interface Review {
+export interface Review extends MaybeImported {
   kind: 'review';
   reviewer: string;
   /** How it came to be recorded. Only `approve` is a person's word. */
@@ -36,6 +41,8 @@ export interface RecordedFinding extends Finding {
 export interface Hold extends FileVersion {
   /** Of the change that led to this version. A binary has none, nor has a record of format 1. */
   footprint?: Footprint;
+  /** For a finding that a receipt gave without its text: where that change started. */
+  untoldFrom?: Version;
 }
 
 export interface Resolution {
@@ -79,13 +86,13 @@ export interface ReviewedChange {
 }
 
 /** Steps that were worked out from git, kept because their sources may be gone tomorrow. */
-export interface Derivation {
+export interface Derivation extends MaybeImported {
   kind: 'derivation';
   steps: Step[];
 }
 
 /** Closes a finding for every version. */
-export interface Closure {
+export interface Closure extends MaybeImported {
   kind: 'closure';
   action: 'dismiss' | 'defer';
   finding: Finding;
@@ -119,4 +126,6 @@ export interface Grounds {
   proofs?: Proof[];
   /** The trusted commits in it. It is void once they are in the parent's history. */
   commits?: string[];
+  /** Those whose receipts it rests on. It covers nothing unless the evidence `countsReceipts`. */
+  signers?: string[];
 }

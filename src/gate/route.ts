@@ -46,6 +46,7 @@ export function summarize(route: Grounds[]): Grounds {
   ];
   const sawAll = (reviewer: string): boolean => route.every((step) => isCoveredBy(step, reviewer));
   const proofs = all((step) => step.proofs);
+  const signers = all((step) => step.signers);
   return {
     by: (['model', 'person', 'trusted'] as const).find(restsOn) ?? 'proof',
     reviewers: all((step) => step.reviewers),
@@ -53,6 +54,7 @@ export function summarize(route: Grounds[]): Grounds {
     passes: passesOf(route),
     proofs: proofs.length > 0 ? proofs : undefined,
     commits: all((step) => step.commits),
+    signers: signers.length > 0 ? signers : undefined,
   };
 }
 

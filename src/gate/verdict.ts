@@ -45,6 +45,7 @@ export function judge(change: Change, evidence: Evidence, rules: Rules): Verdict
 /** A route made only of the steps that the rules admit for this path. */
 export function routeOf(change: Change, evidence: Evidence, rules: Rules): Step[] | undefined {
   return findRoute(change, evidence, (step) => {
+    if (step.signers && !evidence.countsReceipts) return false;
     if (step.kind === 'replay' && rules.match === 'exact') return false;
     return (step.by !== 'model' && !step.proofs) || !needsPerson(change.path, rules);
   });

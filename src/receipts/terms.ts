@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { requireConfig } from '../config/parse.js';
 import { absent, type GitPath, isRegularFile, oidOf, toGitPath, type Version } from '../gate/change.js';
+import type { Severity } from '../gate/finding.js';
 import { policyFile, policyPath } from '../gate/policy.js';
 import { readCommit } from '../git/commits.js';
 import type { Git } from '../git/git.js';
@@ -11,6 +12,10 @@ import { usageError } from '../platform/errors.js';
 export interface Terms {
   commit: string;
   policy: Version;
+  /** The least severity that blocks anywhere. `verify` does not look for milder findings. */
+  blockOn: Severity;
+  /** Whether receipts carry the text of findings. */
+  withText: boolean;
   signers: { path: GitPath; version: Version; listing: string };
 }
 
@@ -21,7 +26,7 @@ export async function readTerms(git: Git, commit: string, name: string): Promise
   const { tree } = await readCommit(git, commit);
   const policy = await versionAt(git, tree, policyPath);
   if (policy === absent) return undefined;
-  const { receipts } = requireConfig((await git.read(oidOf(policy))).content, `in ${name}`);
+  const { receipts, blockOn } = requireConfig((await git.read(oidOf(policy))).content, `in ${name}`);
   if (!receipts) return undefined;
 
   const unusable = (fault: string): Error =>
@@ -37,7 +42,13 @@ export async function readTerms(git: Git, commit: string, name: string): Promise
   if (content.includes(0)) throw unusable('is not UTF-8 text (it may have been saved as UTF-16)');
   // ssh-keygen would take a byte-order mark or a carriage return for part of a line.
   const listing = new TextDecoder().decode(content).replace(/\r\n?/g, '\n');
-  return { commit, policy, signers: { path: file, version, listing } };
+  return {
+    commit,
+    policy,
+    blockOn,
+    withText: receipts.findings === 'full',
+    signers: { path: file, version, listing },
+  };
 }
 
 export async function requireTerms(git: Git, commit: string, name: string): Promise<Terms> {

@@ -3,6 +3,7 @@ import { listCommits, mergeBase, resolveCommit } from '../git/commits.js';
 import type { Git } from '../git/git.js';
 import { usageError } from '../platform/errors.js';
 import { printable } from '../platform/printable.js';
+import type { ForkFinder } from '../receipts/import.js';
 import type { Report } from './report.js';
 
 type Base = NonNullable<Report['base']>;
@@ -33,6 +34,11 @@ export async function findBase(
     (await nearest(git, await branchesMatching(git, local), parents)) ??
     (await lastTrusted(git, await trust.tips(), parents))
   );
+}
+
+/** The same, as `importBranch` asks for it. */
+export function forkFinder(requested?: string): ForkFinder {
+  return async (session, head, branch) => (await findBase(session, [head], { branch, requested }))?.commit;
 }
 
 async function branchesMatching(git: Git, patterns: string[]): Promise<Base[]> {

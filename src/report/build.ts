@@ -4,9 +4,11 @@ import { type Place, type Session, withSession } from '../check/session.js';
 import type { JudgedChange } from '../gate/verdict.js';
 import { listCommits } from '../git/commits.js';
 import { reportOn } from '../messages/status-report.js';
+import { importBranch } from '../receipts/import.js';
 import { toLog } from '../review/log.js';
 import { maskerOf } from '../review/secrets/index.js';
-import { findBase } from './base.js';
+import type { StoredRecord } from '../state/records.js';
+import { findBase, forkFinder } from './base.js';
 import { changesSince } from './changes.js';
 import { describeFiles } from './files.js';
 import { describeFindings, openOn } from './findings.js';
@@ -21,7 +23,8 @@ export interface ReportOptions extends Place {
 }
 
 /** The reviews of the current work: the branch's own commits, pushed or not, and what is uncommitted. */
-export function buildReport({ base: requested, cwd, env }: ReportOptions = {}): Promise<Report> {
+export async function buildReport({ base: requested, cwd, env }: ReportOptions = {}): Promise<Report> {
+  const imported = await importBranch({ cwd, env }, forkFinder(requested));
   return withSession({ cwd, env, network: true }, async (session) => {
     const { git } = session;
     const assessment = await assess(session);
@@ -33,7 +36,7 @@ export function buildReport({ base: requested, cwd, env }: ReportOptions = {}): 
     const changes = await changesSince(git, assessment, base?.commit);
 
     // A push makes the gate trust a commit. Trusting only the base tells which were really reviewed.
-    return withSession({ cwd, env, network: true, trusted }, async (strict) => {
+    return withSession({ cwd, env, network: true, trusted, countsReceipts: true }, async (strict) => {
       const unproven = await owedBy(strict, assessment);
       const files = await describeFiles(strict, git, { assessment, changes, unproven });
       const open = openOn(strict, changes, assessment.items);
@@ -50,13 +53,18 @@ export function buildReport({ base: requested, cwd, env }: ReportOptions = {}): 
         commits: commits.length,
         files,
         findings: describeFindings({ records, open, files, entries, blockOn: policy.config.blockOn }),
-        rounds: toLog(records).reverse(),
+        rounds: toLog(records.filter(isRound)).reverse(),
         debt,
         withheld,
-        warnings,
+        warnings: [...imported.warnings, ...warnings],
       });
     });
   });
+}
+
+/** A receipt may only repeat this clone's own review, or tell of a finding alone. */
+function isRound(record: StoredRecord): boolean {
+  return !record.receipt || record.kind !== 'review' || record.changes.length > 0;
 }
 
 async function owedBy(strict: Session, { base }: Assessment): Promise<JudgedChange[]> {

@@ -95,7 +95,7 @@ function narrow(record: StoredRecord, paths: ReadonlySet<GitPath>): StoredRecord
   return {
     ...record,
     changes: record.changes.filter(isOurs),
-    findings: record.findings.filter(({ holds }) => holds.some(isOurs)),
+    findings: record.findings.filter(({ holds }) => holds.length === 0 || holds.some(isOurs)),
     resolved: record.resolved.filter(({ at }) => at.some(isOurs)),
   };
 }

@@ -80,7 +80,7 @@ export async function consult(
   const unsent = allParts.filter(({ call }) => !isBegun(call));
   const progress = {
     reviewer: lineup.settings.map((setting) => toReviewer(setting, session.env).name)[0] ?? '',
-    files: consultation.fileDiffs.length,
+    files: new Set(consultation.fileDiffs.map(({ item }) => item.change.path)).size,
     bytes: unsent.reduce((total, { prompt }) => total + Buffer.byteLength(prompt), 0),
     calls: allParts.length,
     begun: allParts.length - unsent.length,

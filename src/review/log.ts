@@ -2,7 +2,7 @@ import { type Place, withSession } from '../check/session.js';
 import { distinctFindings } from '../gate/finding.js';
 import type { Closure, Cost, Review, ToolUse } from '../gate/record.js';
 import { displayPath } from '../messages/status-report.js';
-import { type StoredRecord, timeOf } from '../state/records.js';
+import { type Records, type StoredRecord, timeOf } from '../state/records.js';
 import { totalCost } from './cost.js';
 
 /** A round of review, with its batches added up, or the closing of a finding. */
@@ -11,6 +11,8 @@ export interface LogEntry extends Partial<Omit<Cost, 'tools'>> {
   /** How it was recorded. */
   kind: Review['source'] | Closure['action'];
   reviewer?: string;
+  /** Whose receipt it was read from. */
+  signer?: string;
   /** Empty for the main worktree. */
   worktree: string;
   files: string[];
@@ -23,7 +25,11 @@ export interface LogEntry extends Partial<Omit<Cost, 'tools'>> {
 
 /** The latest reviews, approvals, dismissals and deferrals in this clone, the newest first. */
 export function log({ limit = 20, ...place }: Place & { limit?: number } = {}): Promise<LogEntry[]> {
-  return withSession(place, async ({ records }) => toLog(records.newestFirst(), limit));
+  return withSession(place, async ({ records }) => toLog(ownRecords(records), limit));
+}
+
+function* ownRecords(records: Records): Generator<StoredRecord> {
+  for (const record of records.newestFirst()) if (!record.receipt) yield record;
 }
 
 export function toLog(records: Iterable<StoredRecord>, limit = Number.POSITIVE_INFINITY): LogEntry[] {
@@ -38,7 +44,8 @@ export function toLog(records: Iterable<StoredRecord>, limit = Number.POSITIVE_I
     const latest = group[0] as (typeof group)[number];
     const stamp = {
       at: timeOf(latest.id).toISOString(),
-      worktree: latest.worktree.replace(/^worktrees\//, ''),
+      worktree: latest.receipt ? '' : latest.worktree.replace(/^worktrees\//, ''),
+      signer: latest.receipt?.signer,
     };
     return {
       ...stamp,

@@ -44,10 +44,33 @@ export async function possibleFixes(session: Session, assessment: Assessment): P
     const isKept = !hasBlob(before) || (await git.info(oidOf(before)));
     changes.push(isKept ? change : { ...change, before: absent });
   }
-  return toContext(session, assessment, changes);
+  return toContext(session, assessment, changes, sinceLastReview);
 }
 
-async function toContext(session: Session, assessment: Assessment, changes: Change[]): Promise<FileDiff[]> {
+/** The whole change to each file that has a finding whose text a receipt left out, where its diff is only a part. */
+export function untoldChanges(
+  session: Session,
+  assessment: Assessment,
+  fileDiffs: FileDiff[],
+): Promise<FileDiff[]> {
+  const changes = fileDiffs.flatMap(({ carried, from, item: { change } }): Change[] => {
+    const before = carried
+      .flatMap(({ id }) => session.records.aboutFinding(id))
+      .flatMap((record) => (record.kind === 'review' ? record.findings : []))
+      .flatMap(({ holds }) => holds)
+      .find(({ path, untoldFrom }) => path === change.path && untoldFrom)?.untoldFrom;
+    const isShown = !before || before === from.version || before === change.after;
+    return isShown ? [] : [{ path: change.path, before, after: change.after }];
+  });
+  return toContext(session, assessment, changes, 'again, with all that this branch has done to it');
+}
+
+async function toContext(
+  session: Session,
+  assessment: Assessment,
+  changes: Change[],
+  note: string,
+): Promise<FileDiff[]> {
   const flags = { isPending: false, isDebt: false, isUntracked: false, mayCommit: true };
   const all = changes.map(
     (change): FileStatus => ({
@@ -67,7 +90,7 @@ async function toContext(session: Session, assessment: Assessment, changes: Chan
   return items.flatMap((item, index) => {
     const { heading, hunks, isWithheld } = diffs[index] as Rendered;
     if (isWithheld) return [];
-    const marked = heading.replace('\n', `\n${sinceLastReview}\n`);
+    const marked = heading.replace('\n', `\n${note}\n`);
     return {
       item,
       from: beforeOf(item.change),

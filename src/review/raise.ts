@@ -15,9 +15,8 @@ const linesAround = 2;
 const longestLine = 160;
 
 export function filesOf(fileDiffs: FileDiff[]): FileVersion[] {
-  return fileDiffs
-    .flatMap(({ item, removal }) => [item, ...(removal ? [removal] : [])])
-    .map(({ change }) => afterOf(change));
+  const items = fileDiffs.flatMap(({ item, removal }) => [item, ...(removal ? [removal] : [])]);
+  return [...new Map(items.map(({ change }) => [change.path, afterOf(change)])).values()];
 }
 
 /** Gives each new finding an id, an excerpt, and the versions that it holds: its file's, or all that were shown. */
@@ -55,7 +54,7 @@ function findShown(top: string, name: string, shown: FileVersion[]): FileVersion
   return undefined;
 }
 
-async function excerptOf(git: Git, file: FileVersion, line: number): Promise<string | undefined> {
+export async function excerptOf(git: Git, file: FileVersion, line: number): Promise<string | undefined> {
   const sample = await sampleBlob(git, file);
   const whole = sample && textOf(file.path, sample.bytes);
   if (whole === undefined) return undefined;

@@ -60,8 +60,12 @@ export async function recordReview(
 
 /** Whether these files hold anything new. Work is not new for having had no whole answer when the finding was raised. */
 export function hasChangedSince({ records }: Session, findingId: string, fileDiffs: FileDiff[]): boolean {
-  const first = records.aboutFinding(findingId).at(-1);
-  const asked = new Set(first?.kind === 'review' ? first.askedAbout?.map(keyOf) : []);
+  const history = records.aboutFinding(findingId);
+  // Nor for having been reviewed only in another clone.
+  const looks = history.filter((record) => record.receipt || record === history.at(-1));
+  const asked = new Set(
+    looks.flatMap((look) => (look.kind === 'review' && look.askedAbout) || []).map(keyOf),
+  );
   return fileDiffs.some((fileDiff) => isNew(fileDiff) && !asked.has(keyOf(afterOf(fileDiff.item.change))));
 }
 

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import type { FileVersion, GitPath } from '../gate/change.js';
 import { factsIn } from '../gate/evidence.js';
@@ -19,6 +20,8 @@ export interface Stamp {
 export type StoredRecord<Record extends GateRecord = GateRecord> = Record & Stamp;
 
 const timeDigits = 14;
+// Where an imported record was made. No relative path starts with a slash.
+const noWorktree = '/';
 
 export function timeOf(recordId: string): Date {
   return new Date(Number(recordId.slice(0, timeDigits)));
@@ -41,19 +44,28 @@ export class Records {
   }
 
   add<Record extends GateRecord>(record: Record): StoredRecord<Record> {
-    const content = toStored({ worktree: this.worktree, ...record });
+    const worktree = record.receipt ? noWorktree : this.worktree;
+    const content = toStored({ worktree, ...record });
     this.lastTime = Math.max(Date.now(), this.lastTime + 1);
-    const id = `${String(this.lastTime).padStart(timeDigits, '0')}-${checksum(content)}`;
+    const time = Math.min(this.lastTime, record.receipt?.time ?? this.lastTime);
+    const id = `${String(time).padStart(timeDigits, '0')}-${checksum(content)}`;
     // Before, in case we are killed; after, in case a verdict was under way.
     const voids = canTightenVerdicts(record);
     if (voids) voidCache(this.layout);
     // Entries that lead nowhere are harmless, so the record's rename is what makes it all count.
     for (const key of keysOf(record)) this.index.add(key, id);
+    if (record.receipt) this.index.add(receiptKey(record.receipt.ref), id);
     writeAtomic(this.fileOf(id), content, { durable: true });
     if (voids) voidCache(this.layout);
-    const stored = { ...record, id, worktree: this.worktree };
+    const stored = { ...record, id, worktree };
     this.loaded.set(id, stored);
     return stored;
+  }
+
+  remove(id: string): void {
+    fs.rmSync(this.fileOf(id), { force: true });
+    this.loaded.set(id, undefined);
+    voidCache(this.layout);
   }
 
   /** Fails now if a record could not be written later, when a review has been paid for. */
@@ -86,6 +98,10 @@ export class Records {
 
   aboutFinding(id: string): StoredRecord[] {
     return this.loadAll(this.index.lookUp(findingKey(id)));
+  }
+
+  fromReceipt(ref: string): StoredRecord[] {
+    return this.loadAll(this.index.lookUp(receiptKey(ref)));
   }
 
   withFingerprint(id: string): StoredRecord[] {
@@ -153,6 +169,10 @@ function findingKey(id: string): IndexKey {
 
 function findingsKey(path: GitPath): IndexKey {
   return { subject: path, detail: 'findings' };
+}
+
+function receiptKey(ref: string): IndexKey {
+  return { subject: `/receipt/${ref}`, detail: '' };
 }
 
 function fingerprintKey(id: string): IndexKey {

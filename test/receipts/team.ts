@@ -102,6 +102,6 @@ export class Team extends Project {
   }
 
   override mask(text: string) {
-    return super.mask(text.replace(/refs\/review-gate\/v1\/[0-9a-f-]+/g, '<receipt>'));
+    return super.mask(text.replace(/refs\/review-gate\/v\d\/[0-9a-f-]+/g, '<receipt>'));
   }
 }

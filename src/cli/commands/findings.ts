@@ -1,13 +1,13 @@
 import { dismiss, dispute } from '../../commands/findings.js';
+import { listFindings } from '../../commands/hand-over.js';
 import type { ScopeFlags } from '../../commands/scope.js';
 import { scopeOf } from '../../commands/scope.js';
-import { status } from '../../commands/status.js';
 import { describeFinding, paragraphs } from '../../messages/lists.js';
 import { exitCodes } from '../../platform/errors.js';
 import { printable } from '../../platform/printable.js';
 import { writeResult } from '../../platform/process.js';
 import { type JsonFlag, withJson, withScope } from '../options.js';
-import { paint, printJson, printStatus } from '../output.js';
+import { paint, printJson, printStatus, warn } from '../output.js';
 import type { AddCommands } from '../program.js';
 import { withProgress } from '../progress.js';
 
@@ -16,7 +16,8 @@ export const addFindingCommands: AddCommands = (program, act) => {
     .description('list the open findings')
     .action(
       act(async (flags: ScopeFlags & JsonFlag) => {
-        const { findings } = await status({ scope: scopeOf(flags) });
+        const { findings, warnings } = await listFindings({ scope: scopeOf(flags) });
+        warn(warnings);
         if (flags.json) printJson(findings);
         else if (findings.length === 0) writeResult('No open findings.\n');
         else writeResult(paragraphs(...findings.map((finding) => describeFinding(finding, paint))));

@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { realPath } from '../../agents/shell/folders.js';
 import type { ReviewOptions } from '../../commands/conclude.js';
 import { dispute } from '../../commands/findings.js';
+import { listFindings } from '../../commands/hand-over.js';
 import { type ReviewRequest, review } from '../../commands/review.js';
 import { scopeOf } from '../../commands/scope.js';
 import { status } from '../../commands/status.js';
@@ -43,10 +44,10 @@ export function addReviewTools(add: AddTool): void {
     input: scope,
     effect: 'reads',
     async run(target, call) {
-      const { findings } = await status(optionsOf(target, call));
-      return findings.length > 0
-        ? paragraphs(...findings.map((finding) => describeFinding(finding)))
-        : 'No open findings.\n';
+      const { findings, warnings } = await listFindings(optionsOf(target, call));
+      const listed =
+        findings.length > 0 ? findings.map((finding) => describeFinding(finding)) : ['No open findings.'];
+      return paragraphs(...listed, ...warnings.map(printable));
     },
   });
 

@@ -1,19 +1,26 @@
 import type { FileVersion, GitPath, Version } from '../../gate/change.js';
-import type { Severity } from '../../gate/finding.js';
-import type { Step } from '../../gate/record.js';
+import type { Finding } from '../../gate/finding.js';
+import type { Mark } from '../../gate/footprint.js';
+import type { Cost, Grounds, Proof, Step } from '../../gate/record.js';
 
 /** What a gate says about the changes in one push. It states facts, and leaves the verdict to `verify`. */
 export interface Receipt {
+  /** The format that it was written in. An older one is read into this same shape. */
+  format: 1 | 2;
   /** The commit that was pushed. */
   commit: string;
-  /** In milliseconds since 1970, by the signer's clock. It only orders the search. */
+  /** In milliseconds since 1970, by the signer's clock. */
   time: number;
   /** Commits of the repository that it was made for. It counts only where one of them is at home. */
   history: string[];
+  /** A change may have several, such as a model's review and a person's approval. */
   changes: Entry[];
+  findings: StatedFinding[];
+  /** What the reviews took. No verdict depends on it. */
+  reviews?: ({ id: string; reviewer: string; time: number } & Cost)[];
 }
 
-export type Entry = ReviewedEntry | UnreviewedEntry;
+export type Entry = CoveredEntry | UncoveredEntry;
 
 interface PushedChange {
   path: GitPath;
@@ -21,28 +28,57 @@ interface PushedChange {
   after: Version;
 }
 
-export interface ReviewedEntry extends PushedChange, Pick<Step, 'reviewers' | 'passes'> {
-  by: 'model' | 'person';
+export interface CoveredEntry extends PushedChange, Pick<Grounds, 'reviewers' | 'coveredBy' | 'passes'> {
+  by: 'model' | 'person' | 'proof';
+  /** A part of a change is never pushed. */
+  proofs?: Exclude<Proof, 'part'>[];
   /** It rests on a clean merge of reviewed work, which `"match": "exact"` does not admit. */
   replayed?: boolean;
   renamedFrom?: FileVersion;
-  /** The worst that is open on `after`. BASE's `blockOn` may be stricter than the signer's. */
-  openFinding?: Severity;
 }
 
 /** Says why the signer's gate let a change pass. It covers nothing. */
-interface UnreviewedEntry extends PushedChange {
+interface UncoveredEntry extends PushedChange {
   by: 'exempt' | 'trusted';
 }
 
-export function isReviewed(entry: Entry): entry is ReviewedEntry {
-  return entry.by === 'model' || entry.by === 'person';
+/** What the signer's own reviews and overrides say about a finding. Other receipts may say more. */
+export interface StatedFinding extends Pick<Finding, 'id' | 'severity' | 'path' | 'line'> {
+  /** The text travels only where the project asks for it. */
+  title?: string;
+  detail?: string;
+  /** Who raised it, or left it open. */
+  reviewer?: string;
+  /** The pushed versions that it is open on. */
+  holds: StatedHold[];
+  endings: Ending[];
 }
 
-export function toStep(entry: ReviewedEntry): Step {
-  const { path, before: from, after: to, by, reviewers, passes, renamedFrom, replayed } = entry;
-  // The findings that followed the replay are in `openFinding` already.
-  return { kind: replayed ? 'replay' : 'review', path, from, to, by, reviewers, passes, renamedFrom };
+export interface StatedHold extends FileVersion {
+  /** What the faulty change brought in, as far as this version holds it. */
+  footprint?: Mark[];
+}
+
+export const endings = ['resolved', 'overridden', 'dismissed', 'deferred'] as const;
+
+/** A reviewer resolves a finding, or a person overrides it, on some versions. The other two close it for all. */
+export interface Ending {
+  action: (typeof endings)[number];
+  /** Absent where it is the signer. */
+  by?: string;
+  at?: FileVersion[];
+  left?: Mark[];
+  reason?: string;
+}
+
+export function isCovered(entry: Entry): entry is CoveredEntry {
+  return entry.by !== 'exempt' && entry.by !== 'trusted';
+}
+
+/** The findings that followed a replay are stated on its result, so the step names no source. */
+export function toStep({ before: from, after: to, replayed, ...entry }: CoveredEntry): Step {
+  const kind = replayed ? 'replay' : entry.by === 'proof' ? 'proof' : 'review';
+  return { kind, from, to, ...entry };
 }
 
 /** A statement as it was signed, byte for byte, with its signature. */
@@ -60,6 +96,7 @@ export const limits = {
   historyCommits: 16,
   reviewers: 16,
   reviewerLength: 200,
+  textLength: 10_000,
 };
 
 /** Why a receipt counts for nothing. It completes "The receipt…". */

@@ -8,6 +8,8 @@ export interface Demand {
   /** A commit whose config asks for one. */
   commit: string;
   trunk?: Trunk;
+  /** Whether that config asks for the text of findings too. */
+  withText: boolean;
 }
 
 /** The branch that pull requests most likely go to. */
@@ -32,7 +34,8 @@ export async function receiptDemand(
   for (const commit of candidates) {
     const file = await git.info(`${commit}:${policyFile}`);
     const policy = file?.type === 'blob' ? await policies.of(`${modes.file}:${file.oid}`) : undefined;
-    if (policy?.config.receipts) return { commit, trunk };
+    const receipts = policy?.config.receipts;
+    if (receipts) return { commit, trunk, withText: receipts.findings === 'full' };
   }
   return undefined;
 }

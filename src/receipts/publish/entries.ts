@@ -7,7 +7,9 @@ import type { JudgedChange } from '../../gate/verdict.js';
 import { type CommitNode, listCommits, treeOf } from '../../git/commits.js';
 import { diffCommits } from '../../git/diff.js';
 import { versionAt } from '../../git/trees.js';
+import { mapLimited } from '../../platform/map-limited.js';
 import type { Entry } from '../format/receipt.js';
+import type { Subject } from './findings.js';
 import { reviewedRoute, toEntry } from './reviewed-route.js';
 
 const mostPublicCommits = 1000;
@@ -20,8 +22,14 @@ export interface Pushed {
   held: string[];
 }
 
+export interface Drafted {
+  entries: Entry[];
+  /** The changes whose findings are to be stated, whether anything covers them or not. */
+  subjects: Subject[];
+}
+
 /** An entry for each change that something covered: each commit's own, and the net change over any debt. */
-export async function entriesFor(session: Session, { commits, held }: Pushed): Promise<Entry[]> {
+export async function entriesFor(session: Session, { commits, held }: Pushed): Promise<Drafted> {
   const { git, history } = session;
   await history.walkTo(commits.slice(0, 1).map(({ oid }) => oid));
   const ordinary = commits.filter(({ parents }) => parents.length < 2);
@@ -29,6 +37,7 @@ export async function entriesFor(session: Session, { commits, held }: Pushed): P
     (await diffCommits(git, ordinary)).map((changes, index) => [ordinary[index], changes]),
   );
   const entries: Entry[] = [];
+  const subjects: Subject[] = [];
   for (const commit of commits) {
     const base = await history.baseOf(commit.parents);
     const own = diffs.get(commit) ?? (await changesOn(git, base, await treeOf(git, commit.oid)));
@@ -40,6 +49,7 @@ export async function entriesFor(session: Session, { commits, held }: Pushed): P
       lookCloser: (change) => isTip || !nets.includes(change),
     });
     for (const one of judged) {
+      subjects.push(one.change);
       const entry = await entryFor(session, base, one);
       if (entry) entries.push(entry);
       if (!entry || entry.by === 'trusted') {
@@ -47,7 +57,7 @@ export async function entriesFor(session: Session, { commits, held }: Pushed): P
       }
     }
   }
-  return entries;
+  return { entries, subjects };
 }
 
 async function entryFor(
@@ -57,9 +67,9 @@ async function entryFor(
 ): Promise<Entry | undefined> {
   const { change, verdict } = judged;
   // An exempt change may have been reviewed too, and BASE may not exempt it.
-  const route = reviewedRoute(session, change, base.policy.rules);
+  const route = await reviewedRoute(session, base, change);
   if (route) {
-    const origin = change.before === absent ? route.steps[0]?.renamedFrom : undefined;
+    const origin = change.before === absent ? route[0]?.renamedFrom : undefined;
     const isPushed = origin && (await isInParents(session, base, origin));
     return { ...toEntry(change, route), renamedFrom: isPushed ? origin : undefined };
   }
@@ -85,9 +95,10 @@ async function ownPart(session: Session, base: CommitBase, change: Change, held:
   const pushed = (await diffCommits(git, pairs, { paths: [path] }))
     .flat()
     .filter((other) => other.path === path);
-  return pushed.flatMap(({ after: before }) => {
+  const parts = await mapLimited(pushed, async ({ after: before }) => {
     const part = { path, before, after: change.after };
-    const route = reviewedRoute(session, part, base.policy.rules);
-    return route ? toEntry(part, route) : [];
+    const route = await reviewedRoute(session, base, part);
+    return route ? [toEntry(part, route)] : [];
   });
+  return parts.flat();
 }

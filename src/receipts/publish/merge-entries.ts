@@ -1,12 +1,14 @@
 import type { CommitBase } from '../../check/history/commit-base.js';
 import type { Session } from '../../check/session.js';
-import { absent, type Change } from '../../gate/change.js';
+import { absent, afterOf, type Change } from '../../gate/change.js';
 import { listCommits, readCommit } from '../../git/commits.js';
 import { diffTrees } from '../../git/diff.js';
 import { fields } from '../../git/run.js';
 import { versionAt } from '../../git/trees.js';
 import { type Entry, toStep } from '../format/receipt.js';
-import { type ReviewedRoute, reviewedRoute, toEntry } from './reviewed-route.js';
+import type { Drafted } from './entries.js';
+import type { Subject } from './findings.js';
+import { reviewedRoute, toEntry } from './reviewed-route.js';
 
 const mostMerges = 8;
 
@@ -15,10 +17,10 @@ const mostMerges = 8;
  * each file, and the merge is gone. So for each file that both sides changed, this states the step
  * from one side's version to the merged one, if the other side's work and any resolution were reviewed.
  */
-export async function mergeEntries(session: Session, tip: string, upstream: string[]): Promise<Entry[]> {
+export async function mergeEntries(session: Session, tip: string, upstream: string[]): Promise<Drafted> {
   const { git, history } = session;
   const options = ['--min-parents=2', '--max-parents=2', `--max-count=${mostMerges}`];
-  const entries: Entry[] = [];
+  const steps: Across[] = [];
   // The oldest first: the work that a merge brings along may have come through the one before it.
   for (const { oid, parents } of (await listCommits(git, [tip], upstream, options)).reverse()) {
     const bases = await git.run(['merge-base', '--all', ...parents], { allow: [1] });
@@ -29,10 +31,15 @@ export async function mergeEntries(session: Session, tip: string, upstream: stri
     const theirsByPath = new Map(theirs.map((change) => [change.path, change]));
     for (const one of ours) {
       const other = theirsByPath.get(one.path);
-      if (other) entries.push(...(await stepsAcross(session, base, tree, [one, other])));
+      if (other) steps.push(...(await stepsAcross(session, base, tree, [one, other])));
     }
   }
-  return entries;
+  return { entries: steps.map(({ entry }) => entry), subjects: steps.map(({ subject }) => subject) };
+}
+
+interface Across {
+  entry: Entry;
+  subject: Subject;
 }
 
 async function stepsAcross(
@@ -40,9 +47,8 @@ async function stepsAcross(
   base: CommitBase,
   tree: string,
   [ours, theirs]: [Change, Change],
-): Promise<Entry[]> {
+): Promise<Across[]> {
   const { path } = ours;
-  const { rules } = base.policy;
   const [automatic, merged] = await Promise.all([
     versionAt(session.git, base.tree, path),
     versionAt(session.git, tree, path),
@@ -50,22 +56,19 @@ async function stepsAcross(
   // Where a side lacks the file, git may have brought in the content of another.
   if ([ours.before, ours.after, theirs.after, merged].includes(absent)) return [];
   const conflicted = base.conflicted.includes(path);
-  const resolution: ReviewedRoute | undefined =
+  const resolution =
     conflicted || merged !== automatic
-      ? reviewedRoute(session, { path, before: automatic, after: merged, conflicted }, rules)
-      : { steps: [], findings: [] };
+      ? await reviewedRoute(session, base, { path, before: automatic, after: merged, conflicted })
+      : [];
   if (!resolution) return [];
 
-  const across = (onto: Change, brought: Change): Entry[] => {
-    const work = reviewedRoute(session, brought, rules);
+  const across = async (onto: Change, brought: Change): Promise<Across[]> => {
+    const work = await reviewedRoute(session, base, brought);
     if (!work || onto.after === merged) return [];
-    const route = {
-      steps: [...work.steps, ...resolution.steps],
-      findings: [...work.findings, ...resolution.findings],
-    };
-    const entry = { ...toEntry({ path, before: onto.after, after: merged }, route), replayed: true };
+    const change = { path, before: onto.after, after: merged };
+    const entry = { ...toEntry(change, [...work, ...resolution]), replayed: true };
     session.loader.addDerived([toStep(entry)]);
-    return [entry];
+    return [{ entry, subject: { ...change, sources: [afterOf(brought)] } }];
   };
-  return [...across(ours, theirs), ...across(theirs, ours)];
+  return [...(await across(ours, theirs)), ...(await across(theirs, ours))];
 }

@@ -32,7 +32,7 @@ const keyless = `review-gate: This push has no receipt, because this clone names
 export async function publishForPush(
   outer: Session,
   push: PassedPush,
-  { commit, trunk }: Demand,
+  { commit, trunk, withText }: Demand,
 ): Promise<string | undefined> {
   if (isDryRun()) return undefined;
   const held = [...push.replaced, ...(await otherBranches(outer.git, push))];
@@ -41,7 +41,7 @@ export async function publishForPush(
   if (trunk && trunk.remote !== push.remote) skipped.push(trunk.commit);
   const receipts: Receipt[] = [];
   for (const tip of new Set(push.pushed.map((ref) => ref.commit))) {
-    receipts.push(...(await draftReceipts(outer, { tip, held, skipped, trunk: trunk?.commit })));
+    receipts.push(...(await draftReceipts(outer, { tip, held, skipped, trunk: trunk?.commit, withText })));
   }
   if (receipts.length === 0) return undefined;
   const key = await findKey(outer.git);

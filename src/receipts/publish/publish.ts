@@ -4,11 +4,12 @@ import type { Git } from '../../git/git.js';
 import { fields } from '../../git/run.js';
 import { toGateError, unavailableError } from '../../platform/errors.js';
 import { wrap } from '../format/container.js';
-import { type Entry, limits, type Receipt, type Signed } from '../format/receipt.js';
+import { limits, type Receipt, type Signed } from '../format/receipt.js';
 import { receiptRefs, refName } from '../format/ref-name.js';
 import { writeStatement } from '../format/statement.js';
 import { describeRemote } from '../remotes.js';
 import { entriesFor } from './entries.js';
+import { stateFindings } from './findings.js';
 import type { SigningKey } from './key.js';
 import { mergeEntries } from './merge-entries.js';
 import { sign } from './sign.js';
@@ -21,25 +22,37 @@ export interface Work extends Pick<SessionOptions, 'policy'> {
   skipped?: string[];
   /** The tip of the branch that the work is meant for, if it is known. */
   trunk?: string;
+  /** Whether the text of findings goes with them. */
+  withText: boolean;
 }
 
 /** The receipts for some work: one, unless there is nothing to say or too much for one. */
 export async function draftReceipts(outer: Session, work: Work): Promise<Receipt[]> {
-  const { tip, held, skipped = [], trunk, policy } = work;
+  const { tip, held, skipped = [], trunk, policy, withText } = work;
   const commits = await listCommits(outer.git, [tip], [...held, ...skipped]);
   if (commits.length === 0) return [];
   const boundary = boundaryOf(commits);
   // With no trust in other branches, a rebase of our own pushed work is traced back to its reviews.
   const place: Place = { cwd: outer.cwd, env: outer.env };
-  const entries = await withSession({ ...place, trusted: boundary, policy }, async (session) => [
-    ...(await entriesFor(session, { commits, held })),
-    ...(await mergeEntries(session, tip, trunk ? [trunk] : boundary)),
-  ]);
+  const statements = await withSession({ ...place, trusted: boundary, policy }, async (session) => {
+    const own = await entriesFor(session, { commits, held });
+    const merged = await mergeEntries(session, tip, trunk ? [trunk] : boundary);
+    const findings = await stateFindings(session, [...own.subjects, ...merged.subjects], withText);
+    // If a push is cut short, no change goes up without its findings.
+    return [...findings, ...own.entries, ...merged.entries];
+  });
   // The root is in every full clone. The others are for shallow ones.
   const root = await outer.git.run(['rev-list', '--first-parent', '--max-parents=0', trunk ?? tip]);
   const anchors = new Set([...fields(root.stdout, '\n'), trunk ?? tip, ...boundary]);
   const history = [...anchors].slice(0, limits.historyCommits);
-  return inParts(entries).map((changes) => ({ commit: tip, time: Date.now(), history, changes }));
+  return inParts(statements).map((part) => ({
+    format: 2,
+    commit: tip,
+    time: Date.now(),
+    history,
+    changes: part.filter((one) => 'by' in one),
+    findings: part.filter((one) => 'id' in one),
+  }));
 }
 
 /** Signs the receipts and creates their refs. `git` must be allowed on the network. */
@@ -62,18 +75,18 @@ export async function publish(
   return all;
 }
 
-/** Each entry once, in lists that stay well under the size that a reader accepts. */
-function inParts(entries: Entry[]): Entry[][] {
-  const parts: Entry[][] = [];
+/** Each item once, in lists that stay well under the size that a reader accepts. */
+function inParts<Item>(items: Item[]): Item[][] {
+  const parts: Item[][] = [];
   let room = 0;
-  for (const [json, entry] of new Map(entries.map((one) => [JSON.stringify(one), one]))) {
+  for (const [json, item] of new Map(items.map((one) => [JSON.stringify(one), one]))) {
     if (room < json.length) {
       parts.push([]);
       // Encoding can triple a path.
       room = limits.statementBytes / 4;
     }
     room -= json.length;
-    parts.at(-1)?.push(entry);
+    parts.at(-1)?.push(item);
   }
   return parts;
 }

@@ -1,40 +1,51 @@
+import { evidenceOn } from '../../check/evidence.js';
+import type { CommitBase } from '../../check/history/commit-base.js';
 import type { Session } from '../../check/session.js';
-import { afterOf, type Change } from '../../gate/change.js';
-import { openFindings, trustedCommitsIn, withoutCommits } from '../../gate/evidence.js';
-import { distinctFindings, type Finding } from '../../gate/finding.js';
-import type { Rules } from '../../gate/policy.js';
+import type { Change } from '../../gate/change.js';
+import { trustedCommitsIn, withoutCommits } from '../../gate/evidence.js';
+import { blocks } from '../../gate/finding.js';
+import { steppedOver } from '../../gate/following.js';
 import type { Step } from '../../gate/record.js';
 import { summarize } from '../../gate/route.js';
 import { routeOf } from '../../gate/verdict.js';
-import { limits, type ReviewedEntry } from '../format/receipt.js';
-
-export interface ReviewedRoute {
-  steps: Step[];
-  /** Those that are open where it ends. */
-  findings: Finding[];
-}
+import { type CoveredEntry, limits } from '../format/receipt.js';
 
 /**
- * A route that rests on reviews alone. This clone trusts whatever sits on a remote branch, and anyone
- * can put a commit there with `--no-verify`, so none of that trust may get into a receipt.
+ * A route that rests on this clone's own reviews and proofs alone. It trusts whatever sits on a remote
+ * branch, and anyone can put a commit there with `--no-verify`, so none of that trust may get into a
+ * receipt. Nor may a route through a blocking finding, which as one entry would look clean.
  */
-export function reviewedRoute({ loader }: Session, change: Change, rules: Rules): ReviewedRoute | undefined {
-  const all = loader.evidenceFor([change]);
-  const steps = routeOf(change, withoutCommits(all, new Set(trustedCommitsIn(all))), rules);
-  return steps?.length ? { steps, findings: openFindings(afterOf(change), all) } : undefined;
+export async function reviewedRoute(
+  session: Session,
+  base: CommitBase,
+  change: Change,
+): Promise<Step[] | undefined> {
+  const { rules } = base.policy;
+  const all = await evidenceOn(session, base, [change]);
+  const own = withoutCommits(all, new Set(trustedCommitsIn(all)));
+  const steps = routeOf(change, own, rules);
+  return steps?.length && !steppedOver(change, own).some((finding) => blocks(finding, rules.blockOn))
+    ? steps
+    : undefined;
 }
 
 /** A whole route as one entry, so that the versions along the way, which were never pushed, stay out. */
-export function toEntry({ path, before, after }: Change, { steps, findings }: ReviewedRoute): ReviewedEntry {
-  const { by, reviewers, passes } = summarize(steps);
+export function toEntry({ path, before, after }: Change, steps: Step[]): CoveredEntry {
+  const { by, reviewers, coveredBy, passes, proofs } = summarize(steps);
+  const names = (all: string[]): string[] => all.slice(0, limits.reviewers).map(shortName);
   return {
     path,
     before,
     after,
-    by: by === 'person' ? 'person' : 'model',
-    reviewers: reviewers.slice(0, limits.reviewers).map((name) => name.slice(0, limits.reviewerLength)),
+    by: by === 'person' || by === 'proof' ? by : 'model',
+    reviewers: names(reviewers),
+    coveredBy: by === 'person' || by === 'proof' ? undefined : names(coveredBy ?? []),
     passes,
+    proofs: proofs?.filter((proof) => proof !== 'part'),
     replayed: steps.some(({ kind }) => kind === 'replay') || undefined,
-    openFinding: distinctFindings(findings)[0]?.severity,
   };
+}
+
+export function shortName(reviewer: string): string {
+  return reviewer.slice(0, limits.reviewerLength);
 }

@@ -1,4 +1,6 @@
+import { findingLine } from '../../messages/lists.js';
 import { printable } from '../../platform/printable.js';
+import { describeOverride } from './overrides.js';
 import { headline, type Verification } from './report.js';
 
 const mostListed = 200;
@@ -12,14 +14,16 @@ const explanations = {
 
 /** Workflow commands. The runner obeys commands anywhere in the log, so no name is printed outside one. */
 export function annotations(verification: Verification): string {
-  const { state, changes, rejected, unreadable = [], advice, next } = verification;
+  const { state, changes, findings, overrides, rejected, unreadable = [], advice, next } = verification;
   // GitHub shows only ten errors for a step, and the files need them.
   const level = state === 'satisfied' || changes.length > 0 ? 'notice' : 'error';
-  const rest = changes.length > mostAnnotated ? ' The job summary lists the files.' : '';
+  const rest = findings.length + changes.length > mostAnnotated ? ' The job summary lists the files.' : '';
   return [
     command(level, {}, headline(verification) + rest + (next ? ` ${advice}: ${next}` : '')),
     ...unreadable.map((cause) => command('warning', {}, cause)),
+    ...findings.slice(0, mostListed).map((finding) => command('error', finding, findingLine(finding))),
     ...changes.slice(0, mostListed).map((change) => command('error', { file: change.path }, explain(change))),
+    ...overrides.slice(0, mostListed).map((one) => command('warning', one, describeOverride(one))),
     ...rejected
       .slice(0, mostListed)
       .map(({ ref, fault }) => command('warning', {}, `The receipt ${ref} ${fault}.`)),
@@ -28,13 +32,20 @@ export function annotations(verification: Verification): string {
 
 /** The job summary. It is one block of HTML with no blank line, inside which GitHub reads no Markdown. */
 export function jobSummary(verification: Verification): string {
-  const { changes, rejected, advice, next } = verification;
+  const { changes, findings, overrides, rejected, advice, next } = verification;
   const lines = [
     '<h3>review-gate</h3>',
     `<p>${html(headline(verification))}</p>`,
     ...table(
       ['File', 'Why'],
       changes.map((change) => [change.path, explain(change)]),
+    ),
+    ...table(
+      ['Finding', 'What became of it'],
+      [
+        ...findings.map((finding): [string, string] => [findingLine(finding), 'It is open.']),
+        ...overrides.map((one): [string, string] => [one.id, describeOverride(one)]),
+      ],
     ),
     ...table(
       ['Receipt', 'Why it counts for nothing'],
@@ -49,10 +60,10 @@ function explain({ state }: Verification['changes'][number]): string {
   return explanations[state] ?? 'No valid receipt covers this change.';
 }
 
-function command(level: string, { file }: { file?: string }, message: string): string {
+function command(level: string, { file, line }: { file?: string; line?: number }, message: string): string {
   const encode = (text: string, reserved: RegExp): string =>
     printable(text).replace(reserved, encodeURIComponent);
-  const place = file === undefined ? '' : `file=${encode(file, /[%:,]/g)},`;
+  const place = file === undefined ? '' : `file=${encode(file, /[%:,]/g)},${line ? `line=${line},` : ''}`;
   return `::${level} ${place}title=review-gate::${encode(message, /%/g)}\n`;
 }
 

@@ -1,19 +1,22 @@
 import type { GateState } from '../../gate/decision.js';
-import { stateOf } from '../../gate/decision.js';
+import { findingsOf, stateOf } from '../../gate/decision.js';
 import {
   causeOf,
   describeNext,
+  findingLine,
   listChanges,
   listCut,
   type Paint,
   paragraphs,
   plain,
 } from '../../messages/lists.js';
-import { type ChangeReport, changeReport } from '../../messages/status-report.js';
+import type { FindingReport } from '../../messages/status-report.js';
+import { type ChangeReport, changeReport, findingReport } from '../../messages/status-report.js';
 import { printable, printableLines } from '../../platform/printable.js';
 import { count, shellWord } from '../../platform/words.js';
 import type { Judgement } from './judge-range.js';
 import { lockoutAdvice } from './lockout.js';
+import { describeOverride, type Override, overridesIn } from './overrides.js';
 
 /** What `verify --json` prints. */
 export interface Verification {
@@ -24,6 +27,9 @@ export interface Verification {
   commits: number;
   /** What no valid receipt covers. */
   changes: Pick<ChangeReport, 'path' | 'state' | 'kind' | 'withheld'>[];
+  /** The blocking findings on those. */
+  findings: FindingReport[];
+  overrides: Override[];
   /** The valid receipts that were read. */
   receipts: { ref: string; commit: string; signer: string }[];
   /** Those that were read and count for nothing. */
@@ -41,7 +47,7 @@ const mostListed = { changes: 200, rejected: 10 };
 
 export function toVerification(ends: { base: string; head: string }, judgement: Judgement): Verification {
   const { base, head } = ends;
-  const { commits, uncovered, accepted, rejected, unreadable, lockout } = judgement;
+  const { commits, uncovered, accepted, rejected, unreadable, lockout, blockOn } = judgement;
   const changes = uncovered
     .map(changeReport)
     .map(({ path, state, kind, withheld }) => ({ path, state, kind, withheld }));
@@ -52,9 +58,11 @@ export function toVerification(ends: { base: string; head: string }, judgement: 
     state,
     base,
     head,
-    commits,
+    commits: commits.length,
     changes,
-    receipts: accepted.map(({ name, commit, signer }) => ({ ref: name, commit, signer })),
+    findings: findingsOf(uncovered).map((finding) => findingReport(finding, blockOn)),
+    overrides: overridesIn(judgement),
+    receipts: accepted.map(({ name, receipt, signer }) => ({ ref: name, commit: receipt.commit, signer })),
     rejected: rejected.map(({ name, fault }) => ({ ref: name, fault })),
     unreadable: unreadable.length > 0 ? unreadable : undefined,
     fault: lockout?.fault,
@@ -64,10 +72,13 @@ export function toVerification(ends: { base: string; head: string }, judgement: 
 }
 
 export function describeVerification(verification: Verification, paint: Paint = plain): string {
-  const { changes, rejected, unreadable = [], next, advice } = verification;
+  const { changes, findings, overrides, rejected, unreadable = [], next, advice } = verification;
   return paragraphs(
     printable(headline(verification)),
     changes.length > 0 && listChanges(asStatus(changes), mostListed.changes, paint),
+    findings.length > 0 && listCut(findings, mostListed.changes, (finding) => findingLine(finding, paint)),
+    overrides.length > 0 &&
+      `Closed without a fix:\n${listCut(overrides, mostListed.changes, (one) => printable(describeOverride(one)))}`,
     rejected.length > 0 &&
       `These receipts count for nothing:\n${listCut(rejected, mostListed.rejected, ({ ref, fault }) => `${ref} ${fault}`)}`,
     ...unreadable.map(printableLines),

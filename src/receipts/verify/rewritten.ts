@@ -5,7 +5,7 @@ import { listCommits } from '../../git/commits.js';
 import { diffCommits } from '../../git/diff.js';
 import type { Git } from '../../git/git.js';
 import { type FileMerge, mergeFiles } from '../../git/merge.js';
-import type { ReviewedEntry } from '../format/receipt.js';
+import type { CoveredEntry } from '../format/receipt.js';
 
 // What a replay needs once the server has squashed or rebased a branch, and the branch is gone.
 
@@ -40,7 +40,7 @@ export interface Rewritten {
   debt: Debt;
   /** What the range's commits did, the newest first. */
   changes: Change[];
-  entries: ReviewedEntry[];
+  entries: CoveredEntry[];
   renames: Rename[];
 }
 

@@ -1,7 +1,8 @@
 import type { Git } from '../../git/git.js';
-import { fields, terminated } from '../../git/run.js';
+import { terminated } from '../../git/run.js';
 import { toGateError, unavailableError } from '../../platform/errors.js';
 import { parseRefs, type ReceiptRef, receiptRefs } from '../format/ref-name.js';
+import { type Listings, parseListing } from '../listings.js';
 import { describeRemote, fetchById } from '../remotes.js';
 
 /** Somewhere that receipts are kept. */
@@ -17,7 +18,7 @@ export interface Source {
 const fetchSettings = ['fetch.negotiationAlgorithm=noop', 'fetch.fsckObjects=false', 'fetch.unpackLimit=1'];
 
 /** Only the first has to answer. Another may be a private fork, which a job's token cannot read. */
-export function remoteSources(git: Git, remotes: string[]): Promise<Source[]> {
+export function remoteSources(listings: Listings, remotes: string[]): Promise<Source[]> {
   const skipped = (error: unknown): Source => ({
     refs: [],
     unreadable: toGateError(error).message,
@@ -25,21 +26,21 @@ export function remoteSources(git: Git, remotes: string[]): Promise<Source[]> {
   });
   return Promise.all(
     remotes.map((remote, index) =>
-      index === 0 ? remoteSource(git, remote) : remoteSource(git, remote).catch(skipped),
+      index === 0 ? remoteSource(listings, remote) : remoteSource(listings, remote).catch(skipped),
     ),
   );
 }
 
-async function remoteSource(git: Git, remote: string): Promise<Source> {
+async function remoteSource(listings: Listings, remote: string): Promise<Source> {
+  const { git } = listings;
   const failure = (error: unknown): never => {
     throw unavailableError(
       `The receipts could not be fetched from ${describeRemote(remote)}: ${toGateError(error).message}`,
       'Check that this clone can fetch from there, or name another place with --remote.',
     );
   };
-  const { stdout } = await git.run(['ls-remote', '--refs', '--', remote, `${receiptRefs}*`]).catch(failure);
   return {
-    refs: parseRefs(fields(stdout, '\n')),
+    refs: parseRefs(await listings.of(remote).catch(failure)),
     fetch: async (oids) => {
       const input = terminated(oids, '\n');
       await git
@@ -52,6 +53,6 @@ async function remoteSource(git: Git, remote: string): Promise<Source> {
 /** The receipts in this very repository, and those that a push is about to add to it. */
 export async function ownSource(git: Git, arriving: { oid: string; name: string }[]): Promise<Source> {
   const { stdout } = await git.run(['for-each-ref', '--format=%(objectname)%09%(refname)', receiptRefs]);
-  const lines = [...fields(stdout, '\n'), ...arriving.map(({ oid, name }) => `${oid}\t${name}`)];
-  return { refs: parseRefs(lines), fetch: () => Promise.resolve() };
+  const pushed = arriving.map(({ oid, name }): [string, string] => [name, oid]);
+  return { refs: parseRefs([...parseListing(stdout.toString()), ...pushed]), fetch: () => Promise.resolve() };
 }

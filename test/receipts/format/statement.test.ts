@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isNameOf, mayHold, parseRefs, refName } from '../../../src/receipts/format/ref-name.js';
+import { isNameOf, mayEnd, mayHold, parseRefs, refName } from '../../../src/receipts/format/ref-name.js';
 import { readStatement, writeStatement } from '../../../src/receipts/format/statement.js';
 
 const runs = { seed: 7, numRuns: 300 };
@@ -21,12 +21,31 @@ const entry = fc.record({
   path,
   before: version,
   after: version,
-  by: fc.constantFrom('model', 'person'),
+  by: fc.constant('model'),
+  coveredBy: fc.constant([]),
+  proofs: fc.subarray(['format', 'version'], { minLength: 1 }),
   reviewers: fc.array(fc.string({ unit: 'grapheme' }), { maxLength: 3 }),
   passes: fc.constantFrom(1, 'enough'),
   renamedFrom: fc.record({ path, version }),
 });
+const marks = fc.array(
+  oid.map((id) => id.slice(0, 12)),
+  { maxLength: 2 },
+);
+const finding = fc.record({
+  id: oid.map((id) => `F-${id.slice(0, 8)}`),
+  severity: fc.constantFrom('blocker', 'nit'),
+  path,
+  title: fc.string({ unit: 'grapheme' }),
+  holds: fc.array(fc.record({ path, version, footprint: marks }), { minLength: 1, maxLength: 2 }),
+  endings: fc.array(fc.record({ action: fc.constantFrom('resolved', 'dismissed'), left: marks }), {
+    minLength: 1,
+    maxLength: 2,
+  }),
+});
 const receipt = fc.record({
+  format: fc.constant(2),
+  findings: fc.array(finding, { minLength: 1, maxLength: 2 }),
   commit: oid,
   time: fc.integer({ min: 0, max: 2 ** 43 }),
   history: fc.array(oid, { maxLength: 3 }),
@@ -43,9 +62,12 @@ test('a receipt reads back as it was written, whatever bytes its paths hold', ()
 test("a receipt's name leads to it from each of its paths", () => {
   fc.assert(
     fc.property(receipt, oid, (written, id) => {
-      const [ref] = parseRefs([`${id}\t${refName(written, id)}`]);
+      const [ref] = parseRefs([[refName(written, id), id]]);
       expect(isNameOf(written, ref)).toBe(true);
       for (const change of written.changes) expect(mayHold([change.path])(ref)).toBe(true);
+      for (const { id: ended, holds } of written.findings)
+        expect([mayEnd([ended])(ref), mayHold([holds[0].path])(ref)]).toEqual([true, true]);
+      expect(ref.open).toBe(written.findings.map(({ severity }) => severity).sort()[0]);
     }),
     runs,
   );
@@ -77,6 +99,9 @@ test('a value of the wrong kind, or a key that is not known, makes the whole rec
         predicate,
         predicate.changes[0],
         predicate.changes[0].renamedFrom,
+        predicate.findings[0],
+        predicate.findings[0].holds[0],
+        predicate.findings[0].endings[0],
       ];
       const places = holders.flatMap((holder) => Object.keys(holder).map((key) => [holder, key]));
       const [holder, key] = places[at % places.length];
@@ -89,7 +114,14 @@ test('a value of the wrong kind, or a key that is not known, makes the whole rec
 
 test.each(['', '/etc', '../x', 'a//b', 'a/./b', 'a\0b'])('the path %j is malformed', (name) => {
   const changes = [{ path: name, before: 'absent', after: 'absent', by: 'exempt' }];
-  const statement = writeStatement({ commit: 'a'.repeat(40), time: 0, history: [], changes });
+  const statement = writeStatement({
+    format: 2,
+    commit: 'a'.repeat(40),
+    time: 0,
+    history: [],
+    changes,
+    findings: [],
+  });
   expect(readStatement(statement)).toEqual({ fault: 'is malformed' });
 });
 

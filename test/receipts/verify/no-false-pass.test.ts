@@ -94,7 +94,7 @@ test("a model's review of the policy or of the signers", () => {
   team.commitApproved();
   team.run('git push -q');
   expect(team.uncovered()).toEqual([]);
-  team.tamper(`sed -i 's/"person"/"model"/g' statement.json; ${team.signAs('alice')}`);
+  team.tamper(`sed -i 's/"person"/"model","coveredBy":[]/g' statement.json; ${team.signAs('alice')}`);
   expect(team.verify().rejected).toEqual([]);
   expect(team.uncovered()).toEqual(['needs-approval .review-gate.json', 'needs-approval signers']);
 });

@@ -38,7 +38,7 @@ test('a receipt that is not as a listed key signed it counts for nothing, and sp
       `sed -i 's/"time":1/"time":2/' statement.json; ${team.signAs('alice')}`,
       'is under a name that is not its own',
     ],
-    [`sed -i 's/"format":1/"format":2/' statement.json`, 'was written by a newer review-gate (format 2)'],
+    [`sed -i 's/"format":2/"format":3/' statement.json`, 'was written by a newer review-gate (format 3)'],
     ['echo junk > statement.json', 'is malformed'],
     ['rm statement.json.sig', 'is malformed'],
     ['rm statement.json; mkdir statement.json; touch statement.json/x', 'is malformed'],
@@ -120,7 +120,7 @@ test('junk under later names does not crowd out the receipt that a squash needs'
   team.onServer(
     'git merge -q --squash origin/topic; git commit -qm squashed; git push -qf origin HEAD:topic',
   );
-  const junk = `refs/review-gate/v1/${'f'.repeat(11)}-${'0'.repeat(12)}-${'f'.repeat(32)}-%08g`;
+  const junk = `refs/review-gate/v2/${'f'.repeat(11)}-${'0'.repeat(12)}-${'f'.repeat(32)}-0-${'f'.repeat(16)}-%08g`;
   team.run(`seq -f 'create ${junk} ${team.receipts()}' 300 | git -C ${team.origin} update-ref --stdin`);
   const { state, rejected } = team.verify();
   expect([state, rejected.length]).toEqual(['satisfied', 300]);

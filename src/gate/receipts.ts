@@ -1,0 +1,49 @@
+import type { Change, GitPath } from './change.js';
+import { blocks, type Finding, type Severity } from './finding.js';
+import type { ChangeMarks, Mark } from './footprint.js';
+import { needsPerson, type Rules } from './policy.js';
+
+/* The rules that `verify` adds to those of a push. */
+
+/**
+ * An approval of the policy or the signers is void once BASE has changed that file. Otherwise the
+ * approval that once listed a key would cover listing it again after it was revoked.
+ */
+export function withoutStaleApprovals<Entry extends Change>(
+  entries: Entry[],
+  changedSince: GitPath[],
+): Entry[] {
+  return entries.filter(({ path }) => !changedSince.includes(path));
+}
+
+/** What merging a range into BASE would do. */
+export interface Landing {
+  /** From BASE to the merge. */
+  onBase: Change[];
+  /** From what the two sides' covered work accounts for to the merge. */
+  onBothSides: Change[];
+  conflicted: GitPath[];
+}
+
+/**
+ * The parts of a landing that need cover of their own. There are two. A branch cut before a key was
+ * listed and then revoked can list it again. And git carries an exempt edit into a file that the other
+ * side has made code. A conflict is left for the commit that resolves it.
+ */
+export function toJudgeOnLanding(landing: Landing, rules: Rules): Omit<Landing, 'conflicted'> {
+  const isClean = ({ path }: Change): boolean => !landing.conflicted.includes(path);
+  const isPolicy = ({ path }: Change): boolean => needsPerson(path, rules);
+  return {
+    onBase: landing.onBase.filter((change) => isClean(change) && isPolicy(change)),
+    onBothSides: landing.onBothSides.filter((change) => isClean(change) && !isPolicy(change)),
+  };
+}
+
+/** Whether a change brings in any line of a footprint. Off its route, no other finding can hold it. */
+export function bringsIn({ before, after }: ChangeMarks, footprint: Mark[] = []): boolean {
+  return footprint.some((mark) => after.has(mark) && !before.has(mark));
+}
+
+export function idsThatBlock(findings: Pick<Finding, 'id' | 'severity'>[], blockOn: Severity): Set<string> {
+  return new Set(findings.filter((finding) => blocks(finding, blockOn)).map(({ id }) => id));
+}
