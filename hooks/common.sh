@@ -1,7 +1,9 @@
+#
 # shellcheck shell=sh disable=SC2034,SC2154
 # Shared by the launchers, which set $here to their own folder and then source this file.
 # The wiring saves a process by sourcing a launcher in turn, and names it in $review_gate_launcher.
 # They only decide whether Node need start. Every rule of coverage is in the program.
+# The first line is short because the wiring reads it, a byte at a time, to see that this is a script.
 
 state=$here/..
 

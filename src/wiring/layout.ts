@@ -17,6 +17,8 @@ export interface WiringLayout {
   root: string;
   /** The `sh` functions that each way of wiring calls. */
   functions: string;
+  /** Those with which hooks in files keep themselves in order. */
+  upkeep: string;
   /** Spare launchers, for when those in the state folder are gone. */
   bin: string;
   /** The folder that the pin makes git take its hooks from. */
@@ -41,6 +43,7 @@ export function wiringLayout(commonDir: string): WiringLayout {
   return {
     root,
     functions: at('wiring.sh'),
+    upkeep: at('upkeep.sh'),
     bin: at('bin'),
     forwarders: at('own/hooks'),
     guests: at('guests'),

@@ -27,8 +27,9 @@ import {
 /** Makes git run the gate. Wiring that another git made for this clone is kept, and brought up to date. */
 export async function wire(session: Session, { olderGit = false } = {}): Promise<void> {
   const { commonDir } = session.repo;
-  const { functions, bin, judgedFor, origin } = wiringLayout(commonDir);
+  const { functions, upkeep, bin, judgedFor, origin } = wiringLayout(commonDir);
   installScript('wiring.sh', functions);
+  installScript('upkeep.sh', upkeep);
   for (const name of [...gitHooks, 'common.sh']) installScript(name, path.join(bin, name));
   const program = packageProgram(session.layout);
   if (program) writeAtomic(origin, `${program}\n${shellWord(program)}\n`);
