@@ -65,6 +65,7 @@ export class Policies {
         match,
         exempt,
         named: [...namedFiles(config), ...reviewerFiles(config)],
+        instructions: config.instructions.map((name) => normalize(name).replace(/^\*\*\//, '')),
         reviewerFiles: reviewerFiles(config).map(toGitPath),
         signers: receipts && toGitPath(path.posix.normalize(receipts.signers)),
         storedPolicy: this.stored?.version,
@@ -73,8 +74,8 @@ export class Policies {
   }
 }
 
-function namedFiles({ instructions, receipts, format = [] }: Config): string[] {
-  return [...instructions, ...(receipts ? [receipts.signers] : []), ...wordsIn(format)].map(normalize);
+function namedFiles({ receipts, format = [] }: Config): string[] {
+  return [...(receipts ? [receipts.signers] : []), ...wordsIn(format)].map(normalize);
 }
 
 function reviewerFiles(config: Config): string[] {

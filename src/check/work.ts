@@ -4,7 +4,7 @@ import { type Content, type Snapshot, snapshotOfWork, takeSnapshot } from '../fi
 import { absent, type Change, type GitPath, modes, toGitPath } from '../gate/change.js';
 import { Debt } from '../gate/debt.js';
 import { planFolder } from '../gate/exempt.js';
-import { readCommit, resolveCommit, treeOf } from '../git/commits.js';
+import { mergeBase, readCommit, resolveCommit, treeOf } from '../git/commits.js';
 import { pendingParents, readHead } from '../git/head.js';
 import { errorCode, usageError } from '../platform/errors.js';
 import type { CommitShape } from '../state/clearances.js';
@@ -18,8 +18,20 @@ export type Scope =
   | { kind: 'tracked' }
   | { kind: 'staged' }
   | { kind: 'commit'; revision: string }
-  | { kind: 'range'; base: string; head: string }
+  | Range
   | { kind: 'plan'; file: string };
+
+export interface Range {
+  kind: 'range';
+  base: string;
+  head: string;
+  /** As `--range` has it: from where the two parted, and shown whole, however much of it is covered. */
+  isWhole?: boolean;
+}
+
+export function isWholeRange(scope: Scope): boolean {
+  return scope.kind === 'range' && scope.isWhole === true;
+}
 
 /** The changes in a scope, and what they start from. */
 export interface Work {
@@ -48,14 +60,8 @@ export async function workIn(session: Session, scope: Scope, named: GitPath[] = 
     }
     case 'commit':
       return workOf(session, await readCommit(session.git, await resolveCommit(session.git, scope.revision)));
-    case 'range': {
-      const start = await session.history.baseOf([await resolveCommit(session.git, scope.base)]);
-      const base = { ...start, debt: new Debt() };
-      return {
-        base,
-        changes: await changesOn(session.git, base, await resolveCommit(session.git, scope.head)),
-      };
-    }
+    case 'range':
+      return rangeWork(session, scope);
     case 'plan':
       return planWork(session, scope.file);
   }
@@ -116,6 +122,21 @@ async function snapshotOnBase(
 /** A snapshot knows its changes against HEAD. Those of a merge start elsewhere. */
 export async function changesIn({ git }: Session, base: CommitBase, content: Content): Promise<Change[]> {
   return base.parents.length > 1 ? changesOn(git, base, content.tree) : content.changes;
+}
+
+/** The policy is BASE's, and what was owed before the range is no part of it. */
+async function rangeWork({ git, history }: Session, range: Range): Promise<Work> {
+  const [tip, head] = await Promise.all([resolveCommit(git, range.base), resolveCommit(git, range.head)]);
+  const fork = range.isWhole ? await mergeBase(git, [tip, head]) : tip;
+  if (!fork) {
+    throw usageError(
+      `${range.base} and ${range.head} share no history here.`,
+      'Name a base that the work starts from. In a shallow clone, first run: git fetch --unshallow',
+    );
+  }
+  const { policy, policyVersion } = await history.baseOf([tip]);
+  const base = { ...(await history.baseOf([fork])), policy, policyVersion, debt: new Debt() };
+  return { base, changes: await changesOn(git, base, head) };
 }
 
 /** A plan is a new file with a name of its own, so that its review covers no code. */

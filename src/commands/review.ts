@@ -2,6 +2,7 @@ import { type Assessment, assess } from '../check/assess.js';
 import { configOnDisk } from '../check/policies.js';
 import { isOutOfRounds } from '../check/rounds.js';
 import { type Session, withSession } from '../check/session.js';
+import { isWholeRange } from '../check/work.js';
 import type { FileStatus } from '../gate/decision.js';
 import { findingsOf, needsReviewer, unsatisfied } from '../gate/decision.js';
 import type { Step } from '../gate/record.js';
@@ -13,7 +14,7 @@ import { displayPath, reportOn } from '../messages/status-report.js';
 import { GateError, toGateError, usageError } from '../platform/errors.js';
 import type { ProgramSource } from '../review/approved/source.js';
 import { programSource } from '../review/approved/source.js';
-import { gatherBackground } from '../review/background.js';
+import { gatherBackground } from '../review/background/index.js';
 import { type Consultation, consult, plannedCalls } from '../review/consult.js';
 import type { FileDiff } from '../review/file-diff.js';
 import { formatSteps, formatWork } from '../review/format.js';
@@ -21,6 +22,7 @@ import { withLineup } from '../review/lineup.js';
 import { possibleFixes, untoldChanges } from '../review/possible-fixes.js';
 import { prepareFileDiffs } from '../review/prepare.js';
 import { pruneIfDue } from '../review/prune.js';
+import { showableIn, withRepeats } from '../review/range.js';
 import { lineUp, toReviewer } from '../review/reviewers/index.js';
 import { hasTools, prepareTools } from '../review/tools/index.js';
 import { readNamedReviewers } from '../state/named-reviewers.js';
@@ -34,7 +36,11 @@ export interface ReviewRequest
   format?: boolean;
   /** Fetches no receipts. A hook sets it. */
   offline?: boolean;
+  /** What the work is for, in the author's words. */
+  message?: string;
 }
+
+const longestMessage = 10_000;
 
 /** What `review --dry-run --json` prints. */
 export interface ReviewPlan {
@@ -99,6 +105,13 @@ async function prepare(session: Session, request: ReviewRequest): Promise<Prepar
   if (session.env.REVIEW_GATE_REVIEWER) {
     throw usageError('A reviewer cannot ask for a review: it would be asked again.');
   }
+  const { message } = request;
+  if (message && message.length > longestMessage) {
+    throw usageError(
+      `The message has more than ${longestMessage} characters.`,
+      'Say what the work is for in fewer.',
+    );
+  }
   const saved = configOnDisk(session.repo);
   const [source] = await Promise.all([
     programSource(session, request),
@@ -108,15 +121,20 @@ async function prepare(session: Session, request: ReviewRequest): Promise<Prepar
   const prepared = { source, assessment, assumed, warnings: [] as string[] };
   if (isOutOfRounds(session.records, assessment.items, assessment.base.policy.config)) return prepared;
 
-  const fileDiffs = await chooseFileDiffs(session, assessment, request.dispute?.id);
+  const withTools = hasTools([source.config, saved, assessment.base.policy.config]);
+  const fileDiffs = await chooseFileDiffs(session, assessment, request.dispute?.id, withTools);
   if (fileDiffs.length === 0) return prepared;
   const shown = new Set(fileDiffs.flatMap(({ item, removal }) => [item, removal]));
   const question = {
     ...request,
     fileDiffs,
     unshownFiles: assessment.items.filter((item) => !shown.has(item) && item.verdict.findings.length > 0),
-    background: await gatherBackground(session, assessment, (warning) => prepared.warnings.push(warning)),
-    tools: hasTools([source.config, saved]) ? await prepareTools(session, assessment) : undefined,
+    background: await gatherBackground(session, assessment, {
+      fileDiffs,
+      message,
+      warn: (warning) => prepared.warnings.push(warning),
+    }),
+    tools: withTools ? await prepareTools(session, assessment) : undefined,
   };
   return { ...prepared, question };
 }
@@ -171,17 +189,21 @@ async function chooseFileDiffs(
   session: Session,
   assessment: Assessment,
   disputed: string | undefined,
+  withTools: boolean,
 ): Promise<FileDiff[]> {
   const holdsDispute = (item: FileStatus): boolean =>
     item.verdict.state !== 'needs-approval' && findingsOf([item]).some(({ id }) => id === disputed);
-  const items = assessment.items.filter(disputed ? holdsDispute : needsReviewer);
+  const isWhole = isWholeRange(assessment.scope);
+  const candidates = isWhole ? await showableIn(session, assessment) : assessment.items;
+  const items = candidates.filter((item) => (disputed ? holdsDispute(item) : isWhole || needsReviewer(item)));
   if (disputed && items.length === 0) {
     throw usageError(
       `${disputed} is not open on any of these changes.`,
       'For a staged or committed version, add --staged or --commit REV.',
     );
   }
-  const fileDiffs = await prepareFileDiffs(session, assessment, items, 'model');
-  const untold = await untoldChanges(session, assessment, fileDiffs);
-  return [...fileDiffs, ...untold, ...(await possibleFixes(session, assessment))];
+  const prepared = await prepareFileDiffs(session, assessment, items, 'model', withTools);
+  const all = [...prepared, ...(await untoldChanges(session, assessment, prepared))];
+  const fileDiffs = isWhole ? await withRepeats(session, assessment, all) : all;
+  return [...fileDiffs, ...(await possibleFixes(session, assessment))];
 }

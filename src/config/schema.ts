@@ -110,8 +110,11 @@ export const configSchema = section({
   ),
   format: v.optional(described('A formatter to run on the changed files before a review.', argv)),
   instructions: v.optional(
-    described('Files that are given to the reviewer.', v.array(repositoryPath, 'a list')),
-    ['AGENTS.md', 'REVIEW.md'],
+    described(
+      'Files that are given to the reviewer: names or globs, from the top and from each folder above a changed file.',
+      v.array(repositoryPath, 'a list'),
+    ),
+    ['AGENTS.md', 'REVIEW.md', 'CLAUDE.md'],
   ),
   plan: v.optional(
     described(

@@ -21,14 +21,23 @@ export function isExemptVersion(path: GitPath, version: Version, rules: Rules): 
   if (name === policyFile || name.startsWith(planFolder) || rules.named.includes(name)) return false;
   const matching = rules.exempt.filter((glob) => matches(glob, name));
   if (matching.length === 0 || matching.some((glob) => glob.startsWith('!'))) return false;
+  if (rules.instructions?.some((pattern) => isInAnyFolder(pattern, name))) return false;
   const parts = protectedParts(name, version);
   return matching.some((glob) => parts.every((part) => glob.split(/[/{,}]/).includes(part) || glob === name));
+}
+
+export function isGlob(pattern: string): boolean {
+  return /[*?[{(]/.test(pattern);
+}
+
+function isInAnyFolder(pattern: string, name: string): boolean {
+  return `/${name}`.endsWith(`/${pattern}`) || (isGlob(pattern) && matches(`**/${pattern}`, name));
 }
 
 const matchers = new Map<string, (name: string) => boolean>();
 
 /** A glob that starts with `!` matches what it takes back. */
-function matches(glob: string, name: string): boolean {
+export function matches(glob: string, name: string): boolean {
   // Most projects have no other, and their hooks need not compile it.
   if (glob === markdownGlob) return name.endsWith('.md');
   const matcher = matchers.get(glob) ?? picomatch(glob.replace(/^!/, ''), { dot: true, flags: 's' });

@@ -12,6 +12,8 @@ export interface Rules {
   exempt: string[];
   /** The files that the config names, which steer the gate and are never exempt. */
   named: string[];
+  /** Names and globs of the files that brief a reviewer, from any folder. They are never exempt either. */
+  instructions?: string[];
   /** The files that a reviewer's command names. */
   reviewerFiles?: GitPath[];
   /** The file that says whose receipts count. */

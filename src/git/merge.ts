@@ -32,11 +32,35 @@ export interface FileMerge {
   theirs: Version;
 }
 
-/**
- * Git's three-way merge of each file, or nothing where it conflicts. They go through `merge-tree`
- * together, in numbered folders: `merge-file` diffs differently from a real rebase.
- */
+/** Git's three-way merge of each file, or nothing where it conflicts. */
 export async function mergeFiles(git: Git, merges: FileMerge[]): Promise<(Version | undefined)[]> {
+  return (await mergeEach(git, merges)).map(({ version, isConflict }) => (isConflict ? undefined : version));
+}
+
+/** For a reader: each file with its conflicts marked, their base included, or nothing where it has none. */
+export async function showConflicts(git: Git, merges: FileMerge[]): Promise<(Version | undefined)[]> {
+  const labels: Record<string, string> = { '<': 'ours', '|': 'base', '>': 'theirs' };
+  const shown = (await mergeEach(git, merges, 'zdiff3')).map(async ({ version, isConflict }) => {
+    if (!isConflict || !hasBlob(version)) return undefined;
+    const text = (await git.read(oidOf(version))).content.toString('latin1');
+    const labelled = text.replace(
+      /^(([<|>])\2{6,}) [0-9a-f]{4,}(?=\r?$)/gm,
+      (_, marker, sign) => `${marker} ${labels[sign]}`,
+    );
+    // A binary has no markers: git leaves one side as it is.
+    return labelled === text
+      ? undefined
+      : (`${modeOf(version)}:${git.put('blob', Buffer.from(labelled, 'latin1'))}` as const);
+  });
+  return Promise.all(shown);
+}
+
+/** They go through `merge-tree` together, in numbered folders: `merge-file` diffs differently from a real rebase. */
+async function mergeEach(
+  git: Git,
+  merges: FileMerge[],
+  style?: string,
+): Promise<{ version: Version; isConflict: boolean }[]> {
   if (merges.length === 0) return [];
   // The name is kept for attributes such as `merge=union`.
   const uses = new Map<string, number>();
@@ -55,14 +79,17 @@ export async function mergeFiles(git: Git, merges: FileMerge[]): Promise<(Versio
       parents,
     );
   const base = await commit('base', []);
-  const result = await mergeTree(git, await commit('ours', [base]), await commit('theirs', [base]));
+  const result = await mergeTree(git, await commit('ours', [base]), await commit('theirs', [base]), style);
   const conflicted = new Set(result.conflicted);
   return Promise.all(
-    slots.map(({ path }) => (conflicted.has(path) ? undefined : versionAt(git, result.tree, path))),
+    slots.map(async ({ path }) => ({
+      version: await versionAt(git, result.tree, path),
+      isConflict: conflicted.has(path),
+    })),
   );
 }
 
-async function mergeTree(git: Git, ours: string, theirs: string): Promise<MergeResult> {
+async function mergeTree(git: Git, ours: string, theirs: string, style = 'merge'): Promise<MergeResult> {
   const { code, stdout, stderr } = await git.runOnObjects(
     [
       'merge-tree',
@@ -77,7 +104,7 @@ async function mergeTree(git: Git, ours: string, theirs: string): Promise<MergeR
     // The other styles put the merge base's id into the result. It goes to the scratch folder, unpacked.
     {
       allow: [1],
-      config: ['merge.conflictStyle=merge', 'core.looseCompression=0'],
+      config: [`merge.conflictStyle=${style}`, 'core.looseCompression=0'],
       env: await withoutDrivers(git),
     },
   );

@@ -7,6 +7,7 @@ import { printable } from '../platform/printable.js';
 export interface Target {
   staged?: boolean;
   commit?: string;
+  range?: string;
   plan?: string;
   paths?: string[];
 }
@@ -38,7 +39,7 @@ export function withWarnings(text: string, warnings: string[]): string {
 
 function nextStep(
   { advice, next }: StatusReport,
-  { staged, commit, plan, paths }: Target,
+  { staged, commit, range, plan, paths }: Target,
 ): string | undefined {
   if (!advice || !next) return undefined;
   if (!reviewCommand.test(next)) return describeNext(`${advice}. Ask the user to run`, next);
@@ -46,6 +47,7 @@ function nextStep(
   const given = JSON.stringify({
     staged,
     commit: next.includes(' --commit ') ? commit : undefined,
+    range,
     plan,
     paths,
   });

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { isOutOfRounds } from '../check/rounds.js';
 import type { Session } from '../check/session.js';
-import type { Scope } from '../check/work.js';
+import { isWholeRange, type Scope } from '../check/work.js';
 import { type Config, vendorClis } from '../config/schema.js';
 import type { FileStatus } from '../gate/decision.js';
 import { findingsOf, needsReviewer, unsatisfied } from '../gate/decision.js';
@@ -48,6 +48,8 @@ export function nextStep(session: Session, situation: Situation): NextStep | und
   const id = findingsOf(open)[0]?.id;
   const argue = `If a finding is wrong, tell the reviewer why: \`${commandFor(session, `dispute ${id} --reason TEXT`, { ...situation, paths: [] })}\`.`;
   if (scope.kind === 'staged') return step(`${argue}\nOtherwise fix it and stage the fix, then`, 'review');
+  if (isWholeRange(scope))
+    return step(`${argue}\nOtherwise have a fix committed to the branch, then`, 'review');
   // A commit cannot be edited, so its fix is made in the worktree.
   return step(
     `${argue}\nOtherwise fix it, then`,
@@ -72,6 +74,7 @@ function scopeArguments({ cwd }: Session, scope: Scope): string[] {
   if (scope.kind === 'staged' || scope.kind === 'tracked') return [`--${scope.kind}`];
   if (scope.kind === 'plan') return ['--plan', shellWord(path.resolve(cwd, scope.file))];
   if (scope.kind === 'worktree') return [];
+  if (scope.kind === 'range' && scope.isWhole) return ['--range', shellWord(`${scope.base}..${scope.head}`)];
   const revision = scope.kind === 'commit' ? scope.revision : scope.head;
   return ['--commit', shellWord(revision.replace(/^([0-9a-f]{12})[0-9a-f]{28,}$/, '$1'))];
 }

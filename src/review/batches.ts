@@ -1,3 +1,4 @@
+import { relatedGroups } from './diffs/related.js';
 import type { FileDiff } from './file-diff.js';
 
 /** What one record will cover. It takes more than one call only when a single file is too long for one. */
@@ -8,26 +9,33 @@ export interface Batch {
 }
 
 // About 35,000 tokens. Models take more, but find less in it.
-const mostCharacters = 120_000;
+export const mostCharacters = 120_000;
 
-/** Packs files in order, so that neighbours are read together. Nothing is ever left out. */
+/** Packs files in order, so that neighbours are read together, and parts no related ones that fit in one batch. */
 export function toBatches(fileDiffs: FileDiff[], most = mostCharacters): Batch[] {
+  const groups = sizeOf(fileDiffs) > most ? relatedGroups(fileDiffs) : [fileDiffs];
   const batches: Batch[] = [];
   let open: Batch | undefined;
-  for (const fileDiff of fileDiffs) {
-    const diff = fileDiff.heading + fileDiff.hunks;
+  for (const group of groups.flatMap((all) => (sizeOf(all) > most ? all.map((one) => [one]) : [all]))) {
+    const [first] = group;
+    if (!first) continue;
+    const diff = group.map(({ heading, hunks }) => heading + hunks).join('');
     if (diff.length > most) {
-      batches.push({ fileDiffs: [fileDiff], parts: splitDiff(fileDiff, most) });
+      batches.push({ fileDiffs: group, parts: splitDiff(first, most) });
       continue;
     }
     if (!open || (open.parts[0] as string).length + diff.length > most) {
       open = { fileDiffs: [], parts: [''] };
       batches.push(open);
     }
-    open.fileDiffs.push(fileDiff);
+    open.fileDiffs.push(...group);
     open.parts[0] += diff;
   }
   return batches;
+}
+
+export function sizeOf(fileDiffs: FileDiff[]): number {
+  return fileDiffs.reduce((sum, { heading, hunks }) => sum + heading.length + hunks.length, 0);
 }
 
 /** Each part repeats the heading, and says which lines it goes on from. */

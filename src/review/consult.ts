@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Assessment } from '../check/assess.js';
 import type { Session } from '../check/session.js';
+import { isWholeRange } from '../check/work.js';
 import { reviewerId } from '../config/reviewers.js';
 import { afterOf, keyOf } from '../gate/change.js';
 import type { FileStatus } from '../gate/decision.js';
@@ -12,6 +13,7 @@ import { count } from '../platform/words.js';
 import { type KeptBatch, KeptBatches, KeptCall } from '../state/kept-calls.js';
 import { answerSchema } from './answer-schema.js';
 import type { Answered, Job, PlacedLineup } from './ask.js';
+import type { BackgroundOf } from './background/index.js';
 import { type Batch, toBatches } from './batches.js';
 import { awaitCall, type Call, isBegun, leftAnswer } from './call/await.js';
 import { totalCost } from './cost.js';
@@ -40,10 +42,7 @@ export interface Consultation {
   lineup: PlacedLineup;
   fileDiffs: FileDiff[];
   unshownFiles: FileStatus[];
-  /** What every call is told, given the files that it shows. */
-  background: (
-    fileDiffs: FileDiff[],
-  ) => Pick<Brief, 'subject' | 'blockOn' | 'instructions' | 'task' | 'settled' | 'displaced'>;
+  background: BackgroundOf;
   dispute?: Brief['dispute'];
   tools?: Tools;
   onProgress?: (progress: Progress) => void;
@@ -72,10 +71,7 @@ export async function consult(
   const sitting = { ...consultation, session, assessment, masker, round: randomUUID() };
   const keptBatches = new KeptBatches(session.layout.pending);
   const earlier = keptBatches.all();
-  const batches = packAsBefore(sitting, earlier).map((batch) => ({
-    batch,
-    parts: partsOf(sitting, batch),
-  }));
+  const batches = withParts(sitting, earlier);
   const allParts = batches.flatMap(({ parts }) => parts);
   const unsent = allParts.filter(({ call }) => !isBegun(call));
   const progress = {
@@ -120,7 +116,7 @@ export async function consult(
   if (error === undefined) return [...warnings];
   const { kind, message, remedy } = toGateError(error);
   const saved =
-    recorded > 0
+    recorded > 0 && !isWholeRange(assessment.scope)
       ? `Try again: what was finished (${count(recorded, 'file')}) is kept, and is not sent twice.`
       : undefined;
   throw new GateError(kind, message, [saved, remedy].filter(Boolean).join('\n') || undefined);
@@ -133,11 +129,18 @@ export async function plannedCalls(
   consultation: Consultation,
 ): Promise<{ fileDiffs: FileDiff[]; bytes: number }[]> {
   const sitting = { ...consultation, session, assessment, masker: await maskerOf(session.git), round: '' };
-  return packAsBefore(sitting, new KeptBatches(session.layout.pending).all()).flatMap((batch) =>
-    partsOf(sitting, batch)
+  return withParts(sitting, new KeptBatches(session.layout.pending).all()).flatMap(({ batch, parts }) =>
+    parts
       .filter(({ call }) => !isBegun(call))
       .map(({ prompt }) => ({ fileDiffs: batch.fileDiffs, bytes: Buffer.byteLength(prompt) })),
   );
+}
+
+function withParts(sitting: Sitting, earlier: KeptBatch[]): { batch: Batch; parts: Part[] }[] {
+  return packAsBefore(sitting, earlier).map((batch, index, all) => ({
+    batch,
+    parts: partsOf(sitting, batch, { number: index + 1, of: all.length }),
+  }));
 }
 
 /** The batches that an earlier run began come first, and hold the same files, whatever has been finished since. */
@@ -169,10 +172,10 @@ function toKept(sitting: Sitting, { fileDiffs }: Batch, parts: Part[]): KeptBatc
   };
 }
 
-function partsOf(sitting: Sitting, { fileDiffs, parts }: Batch): Part[] {
+function partsOf(sitting: Sitting, { fileDiffs, parts }: Batch, batch: Brief['batch']): Part[] {
   const { session, unshownFiles, background, dispute } = sitting;
   const open = openFindingsByFile({ fileDiffs, unshownFiles }).map(withoutHolds);
-  const common = { ...background(fileDiffs), open, dispute, hasTools: sitting.tools !== undefined };
+  const common = { ...background(fileDiffs), open, dispute, batch, hasTools: sitting.tools !== undefined };
   const files = fileDiffs.map((fileDiff) => fileKey(sitting, fileDiff)).sort();
   return parts.map((diff) => ({
     prompt: writePrompt(maskBrief(sitting.masker, { ...common, diff })),

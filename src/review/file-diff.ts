@@ -9,6 +9,12 @@ export const sinceLastReview = 'since its last review';
 /** Marks one that leaves out what the formatter did, or a bump of the version. */
 export const afterProofs = 'changes to layout or the version number are left out';
 
+/** Adds to a heading what its reader has to know. No line of a file can pass for that, since each has a prefix. */
+export function marked(heading: string, ...marks: (string | false | undefined)[]): string {
+  const end = heading.indexOf('\n');
+  return [heading.slice(0, end), ...marks.filter(Boolean), heading.slice(end + 1)].join('\n');
+}
+
 /** One file, as a reviewer is shown it. */
 export interface FileDiff {
   item: FileStatus;
@@ -26,11 +32,13 @@ export interface FileDiff {
   carried: Finding[];
   /** It is shown only because it may be the fix of a finding: an exempt edit, or a file that was restored. */
   isContext?: boolean;
+  /** A range shows it again, as it was when the open findings were last looked at. */
+  isRepeat?: boolean;
   /** How many reviews this work has had before. */
   passes: number;
 }
 
 /** Whether it holds anything that no reviewer has seen beside the open findings. */
-export function isNew({ item: { verdict }, isContext }: FileDiff): boolean {
-  return isContext || !verdict.route || Boolean(verdict.awaiting?.length);
+export function isNew({ item: { verdict }, isContext, isRepeat }: FileDiff): boolean {
+  return !isRepeat && (isContext || !verdict.route || Boolean(verdict.awaiting?.length));
 }

@@ -8,10 +8,11 @@ import type { FileStatus } from '../gate/decision.js';
 import { findingsOf } from '../gate/decision.js';
 import { isExempt } from '../gate/exempt.js';
 import { blocks } from '../gate/finding.js';
+import type { Review } from '../gate/record.js';
 import { diffTrees } from '../git/diff.js';
 import { versionAt } from '../git/trees.js';
 import type { FileDiff } from './file-diff.js';
-import { sinceLastReview } from './file-diff.js';
+import { marked } from './file-diff.js';
 import type { Rendered } from './render.js';
 import { render } from './render.js';
 
@@ -20,14 +21,10 @@ import { render } from './render.js';
  * their fix: an edit to an exempt file, and a file that was put back as it had been.
  */
 export async function possibleFixes(session: Session, assessment: Assessment): Promise<FileDiff[]> {
-  const { git, records } = session;
-  const { base, items, whole } = assessment;
-  const then = findingsOf(items)
-    .filter((finding) => blocks(finding, base.policy.rules.blockOn))
-    .flatMap(({ id }) => records.aboutFinding(id))
-    .flatMap((record) => (record.kind === 'review' && record.work ? { id: record.id, ...record.work } : []))
-    .sort((a, b) => (a.id < b.id ? 1 : -1))[0];
-  if (!then || !(await git.info(then.tree))) return [];
+  const { git } = session;
+  const { base, whole } = assessment;
+  const then = await workAtLastLook(session, assessment);
+  if (!then) return [];
 
   const earlier = new Map(then.changes.map((change) => [change.path, change]));
   const current = new Map(whole.map(({ change }) => [change.path, change.after]));
@@ -44,7 +41,25 @@ export async function possibleFixes(session: Session, assessment: Assessment): P
     const isKept = !hasBlob(before) || (await git.info(oidOf(before)));
     changes.push(isKept ? change : { ...change, before: absent });
   }
-  return toContext(session, assessment, changes, sinceLastReview);
+  return toContext(
+    session,
+    assessment,
+    changes,
+    'since its last review, and shown only as a possible fix of an open finding',
+  );
+}
+
+/** The work as it was when a reviewer last left one of these blocking findings open. */
+export async function workAtLastLook(
+  { git, records }: Session,
+  { base, items }: Assessment,
+): Promise<Review['work']> {
+  const then = findingsOf(items)
+    .filter((finding) => blocks(finding, base.policy.rules.blockOn))
+    .flatMap(({ id }) => records.aboutFinding(id))
+    .flatMap((record) => (record.kind === 'review' && record.work ? { id: record.id, ...record.work } : []))
+    .sort((a, b) => (a.id < b.id ? 1 : -1))[0];
+  return then && (await git.info(then.tree)) ? then : undefined;
 }
 
 /** The whole change to each file that has a finding whose text a receipt left out, where its diff is only a part. */
@@ -86,15 +101,16 @@ async function toContext(
   const diffs = await render(
     session.git,
     items.map(({ change }) => ({ from: beforeOf(change), to: afterOf(change) })),
+    'model',
+    { generated: new Set(), hasTools: false },
   );
   return items.flatMap((item, index) => {
     const { heading, hunks, isWithheld } = diffs[index] as Rendered;
     if (isWithheld) return [];
-    const marked = heading.replace('\n', `\n${note}\n`);
     return {
       item,
       from: beforeOf(item.change),
-      heading: marked,
+      heading: marked(heading, note),
       hunks,
       carried: [],
       passes: 0,

@@ -26,13 +26,16 @@ export async function raiseFindings(
   shown: FileVersion[],
 ): Promise<RecordedFinding[]> {
   const raised: RecordedFinding[] = [];
-  for (const { file: name, quote: _, ...finding } of findings) {
+  for (const { file: name, quote, ...finding } of findings) {
     const file = name === undefined ? undefined : findShown(git.repo.top, name, shown);
+    const lines = file && (quote || finding.line) ? await linesOf(git, file) : undefined;
+    const line = (lines && quote && lineOfQuote(lines, quote, finding.line)) || finding.line;
     raised.push({
       id: `F-${randomBytes(4).toString('hex')}`,
       ...finding,
+      line,
       path: file?.path ?? (name === undefined ? undefined : toGitPath(name)),
-      excerpt: file && finding.line ? await excerptOf(git, file, finding.line) : undefined,
+      excerpt: lines && line ? linesNear(lines, line) : undefined,
       holds: file ? [file] : shown,
     });
   }
@@ -55,13 +58,49 @@ function findShown(top: string, name: string, shown: FileVersion[]): FileVersion
 }
 
 export async function excerptOf(git: Git, file: FileVersion, line: number): Promise<string | undefined> {
+  const lines = await linesOf(git, file);
+  return lines && linesNear(lines, line);
+}
+
+/** As the reviewer saw them. */
+async function linesOf(git: Git, file: FileVersion): Promise<string[] | undefined> {
   const sample = await sampleBlob(git, file);
   const whole = sample && textOf(file.path, sample.bytes);
   if (whole === undefined) return undefined;
-  const lines = (await maskerOf(git))
+  return (await maskerOf(git))
     .file(file.path, whole)
     .replace(/\r?\n$/, '')
     .split(/\r?\n/);
+}
+
+/**
+ * Models copy better than they count. Layout plays no part, nor do a diff's prefixes. Of several places, the
+ * nearest to the line that was stated wins, and a stated line within the quote stands.
+ */
+function lineOfQuote(lines: string[], quote: string, stated = 0): number | undefined {
+  const squeeze = (text: string): string => text.replace(/\s+/g, '');
+  const squeezed = lines.map(squeeze);
+  const text = squeezed.join('');
+  const wanted = [quote, quote.replace(/^-.*|^\+/gm, '')]
+    .map(squeeze)
+    .find((one) => one && text.includes(one));
+  if (!wanted) return undefined;
+
+  const ends: number[] = [];
+  for (const { length } of squeezed) ends.push((ends.at(-1) ?? 0) + length);
+  let [first, last] = [0, 0];
+  let best = { line: 0, distance: Number.POSITIVE_INFINITY };
+  for (let at = text.indexOf(wanted); at >= 0; at = text.indexOf(wanted, at + wanted.length)) {
+    while ((ends[first] as number) <= at) first += 1;
+    while ((ends[last] as number) < at + wanted.length) last += 1;
+    const distance = Math.max(first + 1 - stated, stated - last - 1);
+    if (distance <= 0) return stated;
+    if (distance < best.distance) best = { line: first + 1, distance };
+  }
+  return best.line;
+}
+
+function linesNear(lines: string[], line: number): string | undefined {
   if (line > lines.length) return undefined;
   const first = Math.max(1, line - linesAround);
   const width = String(line + linesAround).length;

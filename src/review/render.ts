@@ -1,22 +1,13 @@
 import { sampleBlob } from '../check/content.js';
 import type { GitPath } from '../gate/change.js';
-import {
-  absent,
-  type FileVersion,
-  hasBlob,
-  modeOf,
-  modes,
-  oidOf,
-  toGitPath,
-  type Version,
-} from '../gate/change.js';
+import { absent, type FileVersion, hasBlob, modeOf, modes, oidOf, type Version } from '../gate/change.js';
 import { type Encoding, encodingOf, isBinary, textOf } from '../gate/text.js';
 import { largestShown, reasonToWithhold } from '../gate/withheld.js';
 import type { Git } from '../git/git.js';
-import { makeTree } from '../git/trees.js';
 import { displayPath } from '../messages/status-report.js';
 import { unavailableError } from '../platform/errors.js';
 import { printableName } from '../platform/printable.js';
+import { diffBlobs, type Pair } from './diffs/diff-blobs.js';
 import { maskerOf } from './secrets/index.js';
 import { withoutImages } from './summaries/images.js';
 import type { ShownFile } from './summaries/index.js';
@@ -32,6 +23,14 @@ export interface Rendered {
   hunks: string;
   /** It is for a person's eyes only. */
   isWithheld: boolean;
+  /** For a reviewer, all of the new side as it is shown, unless that is large. */
+  text?: string;
+}
+
+/** A prompt has lean headings, and a summary in the place of a diff that is longer. */
+export interface ForPrompt {
+  generated: Set<GitPath>;
+  hasTools: boolean;
 }
 
 /** One side of a diff. */
@@ -45,21 +44,24 @@ interface Side {
   isWithheld: boolean;
 }
 
-const contextLines = 8;
+const contextLines = { withTools: 3, without: 8 };
+
+/** The histogram algorithm gives the best diffs, but its time grows with the square of a file's size. */
+const largestForHistogram = 256 * 1024;
 
 /**
  * Diffs each pair. The content decides what is text: no attribute or driver can hide a line.
- * Credentials are masked, except for a person at this machine. With `generated`, which is for a reviewer,
- * a summary takes the place of a diff that is longer, and a note that of an embedded image.
+ * Credentials are masked, except for a person at this machine.
  */
 export async function render(
   git: Git,
   comparisons: Comparison[],
   audience: 'model' | 'person' = 'model',
-  generated?: Set<GitPath>,
+  forPrompt?: ForPrompt,
 ): Promise<Rendered[]> {
+  const generated = forPrompt?.generated;
   const masker = audience === 'model' && comparisons.length > 0 ? await maskerOf(git) : undefined;
-  const pairs: Version[][] = [];
+  const pairs: Pair[] = [];
   const described: (Omit<Rendered, 'hunks'> & { summarised?: Omit<Rendered, 'isWithheld'> })[] = [];
   for (const comparison of comparisons) {
     const [from, to] = await Promise.all([readSide(git, comparison.from), readSide(git, comparison.to)]);
@@ -73,11 +75,16 @@ export async function render(
     const leaves = generated?.has(from.file.path) && !generated.has(to.file.path);
     const [before, after] = [leaves ? { file: from.file } : shown(from), shown(to)];
     // Text that became a binary is gone, and has no lines to compare with.
-    pairs.push(to.summary ? [absent, absent] : [blobToDiff(git, from, before), blobToDiff(git, to, after)]);
+    const versions: Version[] = to.summary
+      ? [absent, absent]
+      : [blobToDiff(git, from, before), blobToDiff(git, to, after)];
+    const isLarge = [before, after].some(({ text = '' }) => text.length > largestForHistogram);
+    pairs.push({ versions, isLarge });
     const notes = [...notesOn(from, to), leaves && 'was: a generated file, which is now shown whole'];
     const summary = generated && (await summarise(before, after, generated));
     described.push({
-      heading: headingOf(comparison, notes) + hunksHeading(comparison),
+      heading: headingOf(comparison, notes) + (forPrompt ? '' : hunksHeading(comparison)),
+      text: forPrompt && !isLarge ? after.text : undefined,
       isWithheld: from.isWithheld || to.isWithheld,
       summarised: summary && {
         heading: headingOf(comparison, [...notes, summary.mark]),
@@ -86,10 +93,12 @@ export async function render(
       },
     });
   }
-  const hunks = await diffBlobs(git, pairs);
+  const hunks = await diffBlobs(git, pairs, contextLines[forPrompt?.hasTools ? 'withTools' : 'without']);
   return described.map(({ summarised, ...description }, index) => {
     const diff = { ...description, hunks: hunks[index] ?? '' };
-    return summarised && summarised.hunks.length < diff.hunks.length ? { ...diff, ...summarised } : diff;
+    return summarised && summarised.hunks.length < diff.hunks.length
+      ? { ...diff, ...summarised, text: undefined }
+      : diff;
   });
 }
 
@@ -140,46 +149,6 @@ function lineEndsOf({ file, content }: Side): string | undefined {
   const text = (content && textOf(file.path, content)) ?? '';
   const kinds = [/(?<!\r)\n/.test(text) && 'LF', text.includes('\r\n') && 'CRLF'];
   return kinds.filter(Boolean).join(' and ') || undefined;
-}
-
-/** All in one call, under numbers for names, so that no attribute applies and no name needs unquoting. */
-async function diffBlobs(git: Git, pairs: Version[][]): Promise<string[]> {
-  const [from = '', to = ''] = await Promise.all(
-    [0, 1].map((side) =>
-      makeTree(
-        git,
-        pairs.map((pair, index) => [toGitPath(String(index)), pair[side] ?? absent]),
-      ),
-    ),
-  );
-  const options = [
-    '--patch',
-    '--text',
-    '--no-ext-diff',
-    '--no-textconv',
-    '--no-renames',
-    '--no-color',
-    '--histogram',
-  ];
-  const { stdout } = await git.runOnObjects(
-    ['diff-tree', ...options, `--unified=${contextLines}`, from, to],
-    {
-      index: git.newIndex(),
-      config: ['diff.suppressBlankEmpty=false'],
-    },
-  );
-  const hunks: (string | undefined)[] = [];
-  // Every line of a hunk has a prefix, so content cannot pass for this header.
-  for (const patch of `\n${stdout.toString()}`.split('\ndiff --git a/').slice(1)) {
-    const start = patch.indexOf('\n@@ ');
-    hunks[Number.parseInt(patch, 10)] = start < 0 ? '' : `${patch.slice(start + 1).replace(/\n$/, '')}\n`;
-  }
-  return pairs.map(([before, after], index) => {
-    if (before !== after && hunks[index] === undefined) {
-      throw unavailableError('git diff-tree left out a file.');
-    }
-    return hunks[index] ?? '';
-  });
 }
 
 function headingOf({ from, to }: Comparison, notes: (string | false | undefined)[]): string {

@@ -6,9 +6,10 @@ import { ownCommand } from '../../messages/own-command.js';
 import { reportOn } from '../../messages/status-report.js';
 import type { AgentName } from '../../platform/agents.js';
 import { printable } from '../../platform/printable.js';
+import { asData } from '../../review/fence.js';
 import { checklistToInject, taskFilePath } from '../../task/index.js';
 import type { Decision } from '../event.js';
-import { asData, causeAndRemedy, cut, listFindings, longestContext, shortLine } from './wording.js';
+import { causeAndRemedy, cut, listFindings, longestContext, shortLine } from './wording.js';
 
 // For the heading and the marks around the checklist.
 const checklistFrame = 300;

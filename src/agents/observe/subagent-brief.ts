@@ -3,13 +3,14 @@ import type { Look } from '../../commands/outside.js';
 import { listCut, paragraphs } from '../../messages/lists.js';
 import { displayPath, findingReport } from '../../messages/status-report.js';
 import { printable } from '../../platform/printable.js';
-import { gatherBackground } from '../../review/background.js';
+import { gatherBackground } from '../../review/background/index.js';
+import { asData } from '../../review/fence.js';
 import { prepareFileDiffs } from '../../review/prepare.js';
 import { answerExample, writePrompt } from '../../review/prompt.js';
 import { openFindingsByFile } from '../../review/record.js';
 import { maskBrief, maskerOf } from '../../review/secrets/index.js';
 import { writeAtomic } from '../../state/files.js';
-import { asData, listFindings, longestContext, shortLine } from './wording.js';
+import { listFindings, longestContext, shortLine } from './wording.js';
 
 export const declining = 'NOT REVIEWED';
 
@@ -30,7 +31,10 @@ export async function briefSubagent(
 ): Promise<string> {
   const fileDiffs = await prepareFileDiffs(session, assessment, items, 'model');
   const warnings: string[] = [];
-  const backgroundOf = await gatherBackground(session, assessment, (text) => warnings.push(shortLine(text)));
+  const backgroundOf = await gatherBackground(session, assessment, {
+    fileDiffs,
+    warn: (text) => warnings.push(shortLine(text)),
+  });
   const background = backgroundOf(fileDiffs);
   const open = openFindingsByFile({ fileDiffs, unshownFiles: [] });
   const diff = fileDiffs.map(({ heading, hunks }) => heading + hunks).join('');

@@ -19,6 +19,7 @@ export const addReviewCommands: AddCommands = (program, act) => {
   withJson(withScope(program.command('review')))
     .description('show the reviewer what is not covered')
     .argument('[path...]', 'only these files or folders')
+    .option('-m, --message <text>', 'tell the reviewer what the work is for')
     .option('--dry-run', 'list what would be sent, and to whom')
     .option('--no-format', 'let the formatter change no file')
     .action(act(runReview));
@@ -36,9 +37,9 @@ export const addReviewCommands: AddCommands = (program, act) => {
 
 async function runReview(
   paths: string[],
-  flags: ScopeFlags & JsonFlag & { dryRun?: boolean; format: boolean },
+  flags: ScopeFlags & JsonFlag & { dryRun?: boolean; format: boolean; message?: string },
 ): Promise<ExitCode> {
-  const request = { scope: scopeOf(flags), paths, format: flags.format };
+  const request = { scope: scopeOf(flags), paths, format: flags.format, message: flags.message };
   if (!flags.dryRun)
     return printStatus(
       withProgress((onProgress) => review({ ...request, onProgress })),

@@ -19,6 +19,7 @@ import { describeVerdict, type Target } from '../wording.js';
 const scope = {
   staged: flag('The index, instead of the worktree'),
   commit: v.optional(text('A commit and the unreviewed commits under it, instead of the worktree')),
+  range: v.optional(text('BASE..HEAD: all that a branch changes, covered or not, instead of the worktree')),
   plan: v.optional(text('The file of a plan or a spec, taken as text, instead of the worktree')),
 };
 const paths = v.optional(v.pipe(v.array(v.string()), v.description('Only these files or folders')));
@@ -34,9 +35,10 @@ export function addReviewTools(add: AddTool): void {
   add('review', {
     description:
       'Has the reviewer read the changes that are not covered yet, and returns its findings. Call it before you commit, and again after each fix. It can take minutes; with nothing new it costs nothing.',
-    input: { ...scope, paths },
+    input: { ...scope, paths, message: v.optional(text('What the work is for, for the reviewer')) },
     effect: 'asks',
-    run: (target, call) => consult(target, call, review),
+    run: ({ message, ...target }, call) =>
+      consult(target, call, (request) => review({ ...request, message })),
   });
 
   add('findings', {
@@ -77,15 +79,23 @@ async function consult(
 }
 
 /** Models often fill an argument that they do not mean with an empty string. */
-function optionsOf({ staged, commit, plan, paths }: Target, { place, top }: Call): ReviewOptions {
-  if ([staged, commit, plan].filter(Boolean).length > 1) {
-    throw usageError('`staged`, `commit` and `plan` exclude each other.', 'Pass at most one of them.');
+function optionsOf({ staged, commit, range, plan, paths }: Target, { place, top }: Call): ReviewOptions {
+  if ([staged, commit, range, plan].filter(Boolean).length > 1) {
+    throw usageError(
+      '`staged`, `commit`, `range` and `plan` exclude each other.',
+      'Pass at most one of them.',
+    );
   }
   if (plan) requirePlan(path.resolve(place.cwd, plan), top);
   return {
     ...place,
     paths,
-    scope: scopeOf({ staged, commit: commit || undefined, plan: plan || undefined }),
+    scope: scopeOf({
+      staged,
+      commit: commit || undefined,
+      range: range || undefined,
+      plan: plan || undefined,
+    }),
   };
 }
 

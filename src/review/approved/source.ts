@@ -5,7 +5,7 @@ import type { Config } from '../../config/schema.js';
 import { untrackedFiles } from '../../fingerprint/untracked.js';
 import { type Change, type GitPath, pathText } from '../../gate/change.js';
 import { hasSecretName } from '../../gate/secrets.js';
-import { mergeBase, treeOf } from '../../git/commits.js';
+import { mergeBase, resolveCommit, treeOf } from '../../git/commits.js';
 import { editTree } from '../../git/trees.js';
 import { mayLoad } from './may-load.js';
 
@@ -28,7 +28,7 @@ export async function programSource(
   const [head] = scope?.kind === 'range' ? await currentParents(session) : [];
   if (head && scope?.kind === 'range') {
     const [fork, shared] = await Promise.all(
-      [scope.base, scope.head].map((end) => mergeBase(git, [head, end])),
+      [scope.base, scope.head].map(async (end) => mergeBase(git, [head, await resolveCommit(git, end)])),
     );
     if (fork !== shared) {
       const { policy, tree, debt } = await history.baseOf(fork ? [fork] : []);
