@@ -117,7 +117,7 @@ function reading<Result>(file: string, read: () => Result): Result | undefined {
   }
 }
 
-function stateError(verb: string, file: string, error: unknown): GateError {
+export function stateError(verb: string, file: string, error: unknown): GateError {
   return unavailableError(
     `The gate's state cannot be ${verb}: ${file} (${errorCode(error)}).`,
     'Check that the disk has room, and that the folders on that path are yours to write. From a sandbox, use the MCP server.',

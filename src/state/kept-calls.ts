@@ -3,7 +3,15 @@ import path from 'node:path';
 import type { FileVersion } from '../gate/change.js';
 import { digest } from '../platform/digest.js';
 import { errorCode, ifPossible } from '../platform/errors.js';
-import { listIfPresent, makeFolder, readIfPresent, readStored, toStored, writeAtomic } from './files.js';
+import {
+  listIfPresent,
+  makeFolder,
+  readIfPresent,
+  readStored,
+  stateError,
+  toStored,
+  writeAtomic,
+} from './files.js';
 
 // A prompt holds the user's code, which other users of this machine may not be meant to read.
 const ownerOnly = 0o600;
@@ -32,7 +40,8 @@ export class KeptCall<Result extends object> {
       return true;
     } catch (error) {
       if (errorCode(error) === 'EEXIST') return false;
-      throw error;
+      this.stop();
+      throw stateError('written', this.folder, error);
     }
   }
 
@@ -47,7 +56,9 @@ export class KeptCall<Result extends object> {
 
   /** When it last showed life. Nothing, if it is not running. */
   touched(): number | undefined {
-    return ifPossible(() => fs.statSync(this.jobFile).mtimeMs);
+    return fs.existsSync(this.resultFile)
+      ? undefined
+      : fs.statSync(this.jobFile, { throwIfNoEntry: false })?.mtimeMs;
   }
 
   stop(): void {
@@ -60,7 +71,9 @@ export class KeptCall<Result extends object> {
   }
 
   result(): Result | undefined {
-    return readStored<{ result: Result }>(this.resultFile, ({ result }) => Boolean(result))?.value?.result;
+    const stored = readStored<{ result: Result }>(this.resultFile, ({ result }) => Boolean(result));
+    if (stored?.fault) fs.rmSync(this.resultFile, { force: true });
+    return stored?.value?.result;
   }
 
   drop(): void {

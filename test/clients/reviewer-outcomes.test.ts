@@ -44,13 +44,13 @@ describe.each(reviewers)('%s', (name) => {
   });
 
   test.each([
-    [401, 'The key was revoked', /revoked/],
-    [429, 'Too many requests', /Too many requests/i],
-  ])('gives up on HTTP %i with the reason', async (status, message, reason) => {
+    [401, 'The key was revoked', /revoked/, 'login'],
+    [429, 'Too many requests', /Too many requests/i, 'overload'],
+  ])('gives up on HTTP %i with the reason', async (status, message, reason, why) => {
     const { model, ask } = await setUpReviewer(name);
     model.script({ status, message });
     const error = await ask('Review this.', { model: 'chosen-model' }).catch((error) => error);
-    expect(error).toMatchObject(unavailable(reason));
+    expect(error).toMatchObject({ ...unavailable(reason), why });
     expect(error.message).toMatch(new RegExp(`^The reviewer ${name} failed: .*$`));
     expect(model.requests.length).toBeLessThan(10);
   });
@@ -65,7 +65,10 @@ describe.each(reviewers)('%s', (name) => {
   test('says that it is not logged in', async () => {
     const { sandbox, ask } = await setUpReviewer(name);
     for (const key of ['MOCK_KEY', 'ANTHROPIC_API_KEY', 'GEMINI_API_KEY']) delete sandbox.env[key];
-    await expect(ask()).rejects.toMatchObject(unavailable(/MOCK_KEY|Not logged in|GEMINI_API_KEY/));
+    await expect(ask()).rejects.toMatchObject({
+      ...unavailable(/MOCK_KEY|Not logged in|GEMINI_API_KEY/),
+      why: 'login',
+    });
   });
 
   test.each([

@@ -3,6 +3,7 @@ const fs = require('node:fs');
 const { appendFileSync, writeFileSync } = fs;
 const { TRACE, FAULT, TMPDIR, KILL_AT } = process.env;
 const operations = Object.keys(fs).filter((name) => name.endsWith('Sync') && name !== 'existsSync');
+const isCall = process.argv[1]?.endsWith('call.cjs');
 let depth = 0;
 let count = 0;
 
@@ -20,10 +21,12 @@ for (const name of operations) {
   const original = fs[name];
   fs[name] = Object.assign((file, ...rest) => {
     const kind = depth === 0 && kindOf(file);
+    // How often a call is looked at depends on timing, and its own process outlives the one that is killed.
+    const isCounted = kind && !isCall && `${name} ${kind}` !== 'statSync state/pending';
     depth += 1;
     try {
-      if (kind && TRACE) appendFileSync(TRACE, `${name} ${kind}\n`);
-      if (kind && ++count === Number(KILL_AT)) process.kill(process.pid, 'SIGKILL');
+      if (isCounted && TRACE) appendFileSync(TRACE, `${name} ${kind}\n`);
+      if (isCounted && ++count === Number(KILL_AT)) process.kill(process.pid, 'SIGKILL');
       if (kind && FAULT === `${name} ${kind}`) {
         // A full disk leaves half a file behind.
         if (name === 'writeFileSync') writeFileSync(file, rest[0].slice(0, rest[0].length / 2));

@@ -111,7 +111,7 @@ export class Project extends Sandbox {
   /** Runs a command in a terminal, typing `keys` once it asks a question. */
   asPerson(command: string, keys = 'y') {
     const screen = `${this.root}/screen`;
-    const typist = `until grep -qa -e '?' -e '^Script done' ${screen}; do sleep 0.05; done; printf %s ${shellWord(keys)}
+    const typist = `until grep -qa -e '?25l' -e '^Script done' ${screen}; do sleep 0.05; done; printf %s ${shellWord(keys)}
       until grep -qa '^Script done' ${screen}; do sleep 0.05; done`;
     return this.try(`: > ${screen}; (${typist}) | script -qefc ${shellWord(command)} ${screen}`);
   }

@@ -12,6 +12,8 @@ import { type CallResult, runCall } from './run.js';
 
 export type Call = KeptCall<CallResult>;
 
+// Another run that waits for the same call may stop it, or take its result.
+const mostStarts = 2;
 const pollMilliseconds = 10;
 // Dead is a call that has been silent for long, and stays so while we watch: the machine may have slept.
 const silence = { milliseconds: 15_000, polls: 100 };
@@ -43,24 +45,14 @@ export async function awaitCall(
   if (call.result() && !keptAnswer(call)) call.drop();
   const release = stopOnInterrupt(call);
   try {
-    for (;;) {
+    for (let starts = 0; ; ) {
       const result = call.result();
       if (result && 'answer' in result) return result;
       if (result) throw unavailableError(result.failure.message, result.failure.remedy);
       if (signal?.aborted) throw unavailableError('The review was stopped.');
-      const id = randomUUID();
-      const toolsFolder = path.join(call.folder, `tools-${id}`);
-      const isOurs = call.start(JSON.stringify({ ...job, id, toolsFolder: tools && toolsFolder }));
-      // It may have finished between the two looks.
-      if (isOurs && call.result()) call.stop();
-      else if (isOurs) {
-        tools?.writeTo(toolsFolder);
-        await launch(call, env);
-      }
-      const hasEnded = await watch(call, signal);
-      if (!hasEnded) call.stop();
-      if (!hasEnded && isOurs && !signal?.aborted)
-        throw unavailableError('The call to the reviewer was killed.');
+      if (starts === mostStarts) throw unavailableError('The call to the reviewer ended and left no result.');
+      if (await start(call, job, env, tools)) starts += 1;
+      if (!(await watch(call, signal))) call.stop();
     }
   } finally {
     release();
@@ -71,11 +63,27 @@ function stopOnInterrupt(call: Call): () => void {
   return atExit((ending) => isFromKeyboard(ending) && call.stop());
 }
 
-async function launch(call: Call, env: NodeJS.ProcessEnv): Promise<void> {
+/** False if another run has started it. */
+async function start(call: Call, job: Job, env: NodeJS.ProcessEnv, tools?: Tools): Promise<boolean> {
+  const id = randomUUID();
+  const toolsFolder = path.join(call.folder, `tools-${id}`);
+  if (!call.start(JSON.stringify({ ...job, id, toolsFolder: tools && toolsFolder }))) return false;
   const program = path.join(import.meta.dirname, 'call.cjs');
-  // A user of the library may have bundled it without our programs.
-  if (fs.existsSync(program)) await startDetached(program, [call.folder, call.key], env);
-  else await Promise.race([runCall(call, env), sleep(pollMilliseconds)]);
+  try {
+    // The other run may have finished it since we last looked.
+    if (call.result()) {
+      call.stop();
+      return false;
+    }
+    tools?.writeTo(toolsFolder);
+    // A user of the library may have bundled it without our programs.
+    if (fs.existsSync(program)) await startDetached(program, [call.folder, call.key], env);
+    else await Promise.race([runCall(call, env), sleep(pollMilliseconds)]);
+    return true;
+  } catch (error) {
+    call.stop();
+    throw error;
+  }
 }
 
 /** Waits for a call to end. False if it has died, or we are told to stop. */

@@ -15,11 +15,11 @@ const signs: [Cause, RegExp][] = [
   ['outdated', /unknown (option|argument)|unexpected argument/i],
   ['overload', /per[ -]?min/i],
   ['quota', /quota|usage limit|credit|billing|hit your [\w -]*limit|(hour|daily|weekly) limit/i],
+  ['overload', /overloaded|too many requests|rate.?limit|\b(429|503|529)\b|capacity|high demand/i],
   [
     'login',
     /not (logged|signed) in|(log|sign) ?in again|\/login\b|\b401\b|unauthori[sz]ed|authenticat|auth method|api[ _-]?key|missing environment variable|IneligibleTier/i,
   ],
-  ['overload', /overloaded|too many requests|rate.?limit|\b(429|503|529)\b|capacity|high demand/i],
 ];
 
 /** Vendors' CLIs give their reason as words alone. */
