@@ -85,7 +85,7 @@ test('a failure is a result with its cause and remedy, and the server goes on', 
   ]).toMatchInlineSnapshot(`
     [
       "error: review-gate: unavailable: The reviewer scripted-reviewer exited with 1: Not logged in
-    Try again.
+    Log in to it, or name another "reviewer" in .review-gate.json.
     Or a person reads the diff and approves it, in a terminal:
       review-gate approve",
       "error: review-gate: There is no finding "<finding>".

@@ -245,6 +245,7 @@ test('after maxRounds the reviewer is not asked again, and a person decides', ()
   expect(
     project
       .run('review-gate log')
+      .replace(/#\w{8}/g, '')
       .replace(/^\S+Z|[\d.]+ (s|bytes)/gm, '…')
       .replace(/F-\w+/g, 'F-…'),
   ).toMatchInlineSnapshot(`

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { joinAnswers, readReply, unwrap } from '../../../src/agents/observe/reply.js';
+import { orBlockers } from '../../../src/review/blockers.js';
 import { answerExample } from '../../../src/review/prompt.js';
 import { blocker, fault, pass } from './support.js';
 
@@ -13,9 +14,8 @@ const both = (spec: string, quality: string) =>
   });
 
 function read(result: string, question = `Answer like ${answerExample}`) {
-  return joinAnswers(
-    unwrap(result).map((reply) => readReply(reply, { texts: [question], blockOn: 'major' })),
-  );
+  const asked = { texts: [question], blockOn: 'major' };
+  return orBlockers(() => joinAnswers(unwrap(result).map((reply) => readReply(reply, asked))), result, asked);
 }
 
 test.each([
@@ -36,6 +36,9 @@ test.each([
   both(pass, blocker),
   `I found one. ${blocker}`,
   `See {this}:\n${fenced(blocker)}\nElse I would say ${pass}`,
+  both(blocker, '(no output)'),
+  json({ success: false, review: blocker }),
+  `{"review":${json(blocker)},"review":${json(pass)}}`,
 ])('%j holds a finding', (result) => {
   expect(read(result).findings).toEqual([fault]);
 });
@@ -56,7 +59,6 @@ test.each([
   json({ is_error: true, result: pass }),
   json({ verdict: 'fail', findings: [] }),
   both(pass, '(no output)'),
-  `{"review":${json(blocker)},"review":${json(pass)}}`,
 ])('%j is no verdict', (result) => {
   expect(() => read(result)).toThrow(/^The reviewer/);
 });
