@@ -1,9 +1,8 @@
 import { type Place, withSession } from '../check/session.js';
 import type { Finding } from '../gate/finding.js';
-import { type LedgerResult, openLedger } from '../ledger/open.js';
+import { type LedgerResult, openLedger, openLedgerToFile } from '../ledger/open.js';
 import { appendEntry, appendFindings, markDone, readLedger, recordDecision } from '../ledger/operations.js';
-import type { Entry } from '../ledger/read/entry.js';
-import { toSeverity } from '../ledger/read/entry.js';
+import { type Entry, toSeverity } from '../ledger/read/entry.js';
 import type { LegacyItem } from '../ledger/read/legacy.js';
 import { classifyIds, listItems } from '../ledger/select.js';
 import { isBlank, trim } from '../ledger/text.js';
@@ -48,7 +47,7 @@ export function addToLedger(request: LedgerNote & Place): Promise<LedgerResult &
   const origin = `manual note ${digest(JSON.stringify([title, reason, location, severity]), 12)}`;
   const entry = { title, reason, location, origin, sourceSpec: 'n/a' };
   return withSession(request, async (session) => {
-    const { target, options, result } = await openLedger(session);
+    const { target, options, result } = await openLedgerToFile(session);
     const level = toSeverity(trim(severity)) ?? severity;
     return { ...(await appendEntry(target, { ...entry, severity: level }, options)), ...result };
   });
@@ -139,7 +138,7 @@ export interface Deferral extends LedgerResult {
 export async function defer(request: FindingRequest & Place): Promise<Deferral> {
   let filed!: Omit<Deferral, 'status'>;
   const status = await closeFinding('defer', request, async (session, finding) => {
-    const { target, options, result } = await openLedger(session);
+    const { target, options, result } = await openLedgerToFile(session);
     // With the finding as its source, trying again after a failure files nothing twice.
     const batch = { findings: [toDeferred(finding, request.reason)], sourceSpec: finding.id };
     const [entry] = await appendFindings(target, batch, options);

@@ -6,8 +6,15 @@ const add = (title: string, more = '') => `review-gate ledger add --title '${tit
 const list = (project) => JSON.parse(project.run('review-gate ledger list --all --json'));
 const undated = (text: string) => text.replace(/\d{4}-\d\d-\d\d/g, '<date>');
 
+/** Where ids count upwards. */
+function onMain(options?) {
+  const project = new ReportProject(options);
+  project.run('git switch -q main');
+  return project;
+}
+
 test('entries are added, decided, closed and listed, from any folder', () => {
-  const project = new ReportProject();
+  const project = onMain();
   project.cwd = project.path('src');
   const transcript = [
     'review-gate ledger list',
@@ -33,14 +40,14 @@ test('entries are added, decided, closed and listed, from any folder', () => {
 });
 
 test('commands that run at once lose nothing, and leave no lock in the worktree', () => {
-  const project = new ReportProject();
+  const project = onMain();
   project.run(`for n in 1 2 3 4; do review-gate ledger add --title "T$n" --reason R & done; wait`);
   expect(list(project).map(({ id }) => id)).toEqual(['DW-1', 'DW-2', 'DW-3', 'DW-4']);
   expect(project.run('git status --porcelain -uall')).toBe(`?? ${file}`);
 });
 
 test('the policy in force names the ledger, and an edit to it does not', () => {
-  const project = new ReportProject({ config: { ledger: 'LATER.md' } });
+  const project = onMain({ config: { ledger: 'LATER.md' } });
   project.configure({ ledger: 'b.js' });
   expect(project.run(add('First'))).toBe('Added DW-1 to LATER.md.');
 });
@@ -52,7 +59,7 @@ test.each([
   ['ln -s .git/hooks docs', "into git's own files"],
   [`mkdir docs; ln -s ../a.js ${file}`, 'to another kind of file'],
 ])('nothing is written after `%s`', (link, where) => {
-  const project = new ReportProject();
+  const project = onMain();
   project.run(`mkdir ../outside; ${link}`);
   expect(project.try(add('Planted'))).toMatchObject({
     status: 2,
@@ -62,13 +69,13 @@ test.each([
 });
 
 test('a link to Markdown in the worktree is followed', () => {
-  const project = new ReportProject();
+  const project = onMain();
   project.run(`mkdir docs; ln -s ../LATER.md ${file}; ${add('First')}; test -L ${file}`);
   expect(project.read('LATER.md')).toContain('### DW-1: First');
 });
 
 test('a review is told the open entries for its files, and goes on if the ledger cannot be read', () => {
-  const project = new ReportProject();
+  const project = onMain();
   project.run(`${add('About a', '--location a.js:3')}; ${add('About b', '--location b.js')}`);
   project.land('a.js');
   expect(project.takePrompts()[0].match(/.*deferred as.*/g)).toEqual(['a.js:3: About a (deferred as DW-1)']);
@@ -82,7 +89,7 @@ test('a review is told the open entries for its files, and goes on if the ledger
 });
 
 test('only a person defers a blocking finding, and then the commit goes through', () => {
-  const project = new ReportProject();
+  const project = onMain();
   project.edit('a.js', 'FAULT');
   project.try('review-gate review');
   const command = `review-gate defer ${project.status().findings[0].id} --reason 'Next release'`;
@@ -97,7 +104,7 @@ test('only a person defers a blocking finding, and then the commit goes through'
 });
 
 test('a finding that could not be filed stays open', () => {
-  const project = new ReportProject();
+  const project = onMain();
   project.edit();
   const { Slow } = project.raise({ file: 'a.js', title: 'Slow' });
   project.write(file, Buffer.from([0xff]));
@@ -123,7 +130,7 @@ const plan = {
 };
 
 function withTwoEntries() {
-  const project = new ReportProject();
+  const project = onMain();
   project.run(`${add('First', '--location src/c.js:1')}; ${add('Second', '--location key.txt')}`);
   project.answer(`\`\`\`json\n${JSON.stringify(plan)}\n\`\`\``);
   return project;
@@ -155,7 +162,7 @@ test('triage quotes the code at a location unless it holds a key, and gives a ba
   const project = withTwoEntries();
   project.write('key.txt', `-----BEGIN PRIVATE KEY-----\n${'SECRET'.repeat(8)}\n`);
   project.smuggle();
-  project.run('git push -q --no-verify origin feature');
+  project.run('git push -q --no-verify origin main');
   project.answer('I would rather not.');
   expect(project.transcript('review-gate ledger triage')).toMatchSnapshot();
   const prompts = project.takePrompts();
@@ -164,7 +171,7 @@ test('triage quotes the code at a location unless it holds a key, and gives a ba
 });
 
 test('with nothing open, no reviewer is asked', () => {
-  const project = new ReportProject();
+  const project = onMain();
   expect(project.run('review-gate ledger triage')).toBe(`Nothing is open in ${file}.`);
   expect(project.takePrompts()).toEqual([]);
 });

@@ -27,6 +27,7 @@ export class ReportProject extends Project {
     return super
       .mask(text)
       .replace(/\d{4}-\d\d-\d\d[ T]\d\d:\d\d( UTC|:[\d.]+Z)/g, '<time>')
+      .replace(/DW-\d{6}/g, 'DW-<number>')
       .replace(/, \d+ s\b/g, '');
   }
 }

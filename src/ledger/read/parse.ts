@@ -1,5 +1,6 @@
-import { type Block, findBlocks, firstById, headingNumber, parseHeading } from './blocks.js';
-import { type Entry, toEntry } from './entry.js';
+import { words } from '../text.js';
+import { type Block, fieldValues, findBlocks, firstById, headingNumber, parseHeading } from './blocks.js';
+import { type Entry, statusOf, toEntry } from './entry.js';
 import { findLegacyItems, type LegacyItem } from './legacy.js';
 import { type SourceLine, splitLines } from './lines.js';
 
@@ -59,6 +60,13 @@ function problemOf(line: SourceLine, first: Map<string, Block>): string | undefi
   }
   const block = first.get(id);
   if (!block) return `${id} is hidden by a code fence. Look for a stray \`\`\` or ~~~ above it.`;
-  if (line.fenced || block.heading === line) return undefined;
+  if (line.fenced) return undefined;
+  if (block.heading === line) {
+    // A merge leaves this where one side closed the entry and the other recorded a decision.
+    const isAlsoDone = fieldValues(block, 'status').some((status) => words(status)[0] === 'done');
+    return isAlsoDone && statusOf(block) === 'open'
+      ? `${id} is both open and done, and counts as open.`
+      : undefined;
+  }
   return `${id} is already on line ${block.heading.number}, and only that entry counts.`;
 }

@@ -1,7 +1,9 @@
+import { digest } from '../../platform/digest.js';
 import { unavailableError } from '../../platform/errors.js';
-import { type Block, fieldValues, firstById, lastFilledLine } from '../read/blocks.js';
+import { type Block, fieldValues, firstById, lastFilledLine, parseHeading } from '../read/blocks.js';
 import { type Status, statusOf } from '../read/entry.js';
 import { checkSize } from '../read/file.js';
+import { headingLevel, type SourceLine } from '../read/lines.js';
 import { findWarnings, highestNumber, type Outline, parseOutline } from '../read/parse.js';
 import { isBlank, oneLine, trim } from '../text.js';
 import { type Line, line, Patch } from './patch.js';
@@ -24,13 +26,20 @@ export class Draft {
   private readonly blocks: Map<string, Block>;
   private readonly statuses = new Map<string, Status>();
   private readonly twins = new Twins();
+  private readonly lastSection: SourceLine[];
   private highest: bigint;
 
-  constructor(private readonly original: string) {
+  /** With `concurrent`, entries are filed so that they merge with those of other branches. */
+  constructor(
+    private readonly original: string,
+    private readonly concurrent = false,
+  ) {
     const outline = parseOutline(original);
     this.patch = new Patch(outline);
     this.blocks = firstById(outline.blocks);
     this.highest = highestNumber(outline);
+    const headings = outline.lines.filter(headingLevel);
+    this.lastSection = headings.slice(headings.findLastIndex(({ text }) => !parseHeading(text)) + 1);
     for (const [id, block] of this.blocks) {
       this.statuses.set(id, statusOf(block));
       this.twins.add(id, fieldValues(block, 'origin'), fieldValues(block, 'source_spec'));
@@ -44,8 +53,11 @@ export class Draft {
       .find((id) => blocking.some((status) => status === this.statuses.get(id)));
     if (twin) return { id: twin, added: false };
 
-    const id = `DW-${++this.highest}`;
-    this.patch.append(renderEntry(id, entry));
+    const number = this.concurrent ? this.ownNumber(entry) : ++this.highest;
+    const id = `DW-${number}`;
+    // Above any entry, two branches seldom meet, and never at a status line that one of them has changed.
+    const heading = this.concurrent ? this.lastSection[Number(number) % this.lastSection.length] : undefined;
+    this.patch.add(renderEntry(id, entry, this.concurrent), heading);
     this.statuses.set(id, entry.status?.startsWith('done') ? 'done' : 'open');
     this.twins.add(id, [oneLine(entry.origin)], [oneLine(entry.sourceSpec)]);
     return { id, added: true };
@@ -79,19 +91,28 @@ export class Draft {
     checkReadBack(outline, this.statuses);
     return { text, warnings: findWarnings(outline) };
   }
+
+  /** Six digits from what makes an entry itself, so that only twins get the same ones on two branches. */
+  private ownNumber({ origin, sourceSpec }: NewEntry): bigint {
+    let number = 100_000n + (BigInt(`0x${digest(JSON.stringify([origin, sourceSpec]), 12)}`) % 900_000n);
+    while (this.original.includes(`DW-${number}`) || this.statuses.has(`DW-${number}`)) number += 1n;
+    return number;
+  }
 }
 
-function renderEntry(id: string, entry: NewEntry): Line[] {
+function renderEntry(id: string, entry: NewEntry, concurrent: boolean): Line[] {
   const { title, origin, sourceSpec, reason, severity, location = '', status = 'open' } = entry;
-  return [
-    line`### ${id}: ${isBlank(title) ? `(untitled ${id})` : title}`,
-    line`origin: ${origin}`,
-    line`location: ${isBlank(location) ? 'n/a' : location}`,
-    line`source_spec: \`${sourceSpec}\``,
-    ...(severity ? [line`severity: ${severity}`] : []),
-    line`reason: ${reason}`,
-    line`status: ${status}`,
-  ];
+  const heading = line`### ${id}: ${isBlank(title) ? `(untitled ${id})` : title}`;
+  const from = line`origin: ${origin}`;
+  const where = line`location: ${isBlank(location) ? 'n/a' : location}`;
+  const source = line`source_spec: \`${sourceSpec}\``;
+  const weight = severity ? [line`severity: ${severity}`] : [];
+  const why = line`reason: ${reason}`;
+  if (!concurrent) return [heading, from, where, source, ...weight, why, line`status: ${status}`];
+  // Of two entries added in one place, git keeps one copy of a common last line, or of four common lines
+  // in a row. So the lines in which they must differ go at both ends and in the middle. The status
+  // has the id so that git cannot take it for that of an entry which the same branch has closed.
+  return [heading, where, ...weight, source, from, why, line`status: ${status} (${id})`, line`id: ${id}`];
 }
 
 function checkReadBack({ blocks }: Outline, intended: Map<string, Status>): void {

@@ -12,18 +12,20 @@ export interface WriteOptions {
   lockFolder?: string;
   /** Is told, after a write, of each heading that does not count as an entry. */
   warn?: (message: string) => void;
+  /** Whether another branch or clone may be filing entries too, so that the next id would not be safe. */
+  concurrent?: boolean;
 }
 
 /** Reads once and writes at most once, all under the lock. If `change` throws, nothing is written. */
 export function editLedger<Result>(
   file: string,
-  { lockFolder = defaultLockFolder(), warn = process.emitWarning }: WriteOptions,
+  { lockFolder = defaultLockFolder(), warn = process.emitWarning, concurrent }: WriteOptions,
   change: (draft: Draft) => Result,
 ): Promise<Result> {
   const target = resolveTarget(file);
   return withLock(target, lockFolder, (isHeld) => {
     discardUnpublished(target);
-    const draft = new Draft(readText(target));
+    const draft = new Draft(readText(target), concurrent);
     const result = change(draft);
     const edited = draft.finish();
     if (edited) {

@@ -16,6 +16,7 @@ export function line(template: TemplateStringsArray, ...values: string[]): Line 
 export class Patch {
   private readonly replaced = new Map<SourceLine, Line>();
   private readonly inserted = new Map<SourceLine, Line[]>();
+  private readonly above = new Map<SourceLine, Line[]>();
   private readonly appended: Line[][] = [];
 
   constructor(private readonly outline: Outline) {}
@@ -29,16 +30,21 @@ export class Patch {
     this.inserted.set(target, [text, ...(this.inserted.get(target) ?? [])]);
   }
 
-  /** Adds lines at the end of the file, after a blank line. */
-  append(paragraph: Line[]): void {
-    this.appended.push(paragraph);
+  /** Adds lines above a heading, or else at the end of the file, with a blank line between. */
+  add(paragraph: Line[], heading?: SourceLine): void {
+    if (heading) this.above.set(heading, [...(this.above.get(heading) ?? []), ...paragraph, line``]);
+    else this.appended.push(paragraph);
   }
 
   apply(): string {
     const { byteOrderMark, lines } = this.outline;
     const newline = lines.findLast(({ end }) => end)?.end ?? '\n';
     const body = lines.map((source) => {
-      const texts = [this.replaced.get(source) ?? source.text, ...(this.inserted.get(source) ?? [])];
+      const texts = [
+        ...(this.above.get(source) ?? []),
+        this.replaced.get(source) ?? source.text,
+        ...(this.inserted.get(source) ?? []),
+      ];
       return texts.join(source.end || newline) + source.end;
     });
     const paragraphs = this.appended.map((paragraph) => paragraph.join(newline) + newline).join(newline);
