@@ -29,7 +29,14 @@ describe.each(reviewers)('%s', (name) => {
   test('gives a finding', async () => {
     const { model, ask, answer } = await setUpReviewer(name);
     const findings = [
-      { severity: 'major', file: '@app/a.js', line: 3, title: 'Off by one', detail: 'Use <.' },
+      {
+        severity: 'major',
+        file: '@app/a.js',
+        line: 3,
+        quote: 'i <= n',
+        title: 'Off by one',
+        detail: 'Use <.',
+      },
     ];
     model.script(answer({ findings, resolved: [] }));
     expect((await ask()).answer.findings).toEqual(findings);
