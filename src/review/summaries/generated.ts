@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { type CommitBase, settledVersion } from '../../check/history/commit-base.js';
 import { absent, type GitPath, isRegularFile, oidOf, pathText, type Version } from '../../gate/change.js';
-import { isExemptVersion, markdownGlob } from '../../gate/exempt.js';
+import { isExemptVersion } from '../../gate/exempt.js';
 import type { Git } from '../../git/git.js';
 import { fields, runGit, terminated } from '../../git/run.js';
 import { makeTree } from '../../git/trees.js';
@@ -16,10 +16,7 @@ export async function findGenerated(git: Git, base: CommitBase, paths: GitPath[]
     isExemptVersion(file, absent, { ...rules, exempt });
   // What no wildcard exempts steers the gate or an agent. A lockfile is often marked, and has its own summary.
   const candidates = [...new Set(paths)].filter(
-    (file) =>
-      matches(file, [file.endsWith('.md') ? markdownGlob : '**']) &&
-      !/(^|\/)\./.test(file) &&
-      !lockfileFormat(pathText(file)),
+    (file) => matches(file, ['**']) && !/(^|\/)\./.test(file) && !lockfileFormat(pathText(file)),
   );
   const marked = await withAttribute(git, base, candidates);
   return new Set([...marked, ...candidates.filter((file) => matches(file, config.generated))]);
