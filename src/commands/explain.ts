@@ -10,6 +10,7 @@ import { listCommits, readCommit, resolveCommit } from '../git/commits.js';
 import type { Explanation } from '../messages/explanation.js';
 import { explainFile } from '../messages/explanation.js';
 import { usageError } from '../platform/errors.js';
+import { importReceipts } from '../receipts/import.js';
 
 export interface ExplainOptions extends Place {
   scope?: Scope;
@@ -37,13 +38,16 @@ export async function explain({
   // A clone trusts whatever is on its remote. To tell who reviewed a commit, only what lies under it is trusted.
   const { oid, parents } = commit as Commit;
   const [parent] = parents;
-  return withSession({ ...place, network: true, trusted: parent ? [parent] : [] }, async (session) => {
+  const trusted = parent ? [parent] : [];
+  const { warnings } = await importReceipts({ ...place, base: trusted, head: oid });
+  return withSession({ ...place, network: true, trusted, countsReceipts: true }, async (session) => {
     const range: Scope = parent
       ? { kind: 'range', base: parent, head: oid }
       : { kind: 'commit', revision: oid };
     const assessment = await assess(session, { scope: range, paths: [path] });
     const file = theFile(assessment, path) as FileStatus;
-    return { ...(await explainFile(session, assessment, file)), commit: oid, next: null, advice: null };
+    const found = await explainFile(session, assessment, file);
+    return { ...found, bounds: [...found.bounds, ...warnings], commit: oid, next: null, advice: null };
   });
 }
 

@@ -131,7 +131,10 @@ export function trustedCommitsIn({ facts }: Evidence): string[] {
  * and is not there now was taken back, and making it again needs a review.
  */
 export function withoutCommits(evidence: Evidence, commits: ReadonlySet<string>): Evidence {
-  const holds = (step: Step): boolean => !restsOnAny(step, commits);
+  return withStepsThat(evidence, (step) => !restsOnAny(step, commits));
+}
+
+export function withStepsThat(evidence: Evidence, holds: (step: Step) => boolean): Evidence {
   const facts = [...evidence.facts].map(
     ([key, known]) => [key, { ...known, steps: known.steps.filter(holds) }] as const,
   );

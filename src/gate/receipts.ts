@@ -1,7 +1,12 @@
 import type { Change, GitPath } from './change.js';
+import { findingsOf } from './decision.js';
+import type { Evidence } from './evidence.js';
+import { openFindings, resolvedOn, targetOf } from './evidence.js';
 import { blocks, type Finding, type Severity } from './finding.js';
 import type { ChangeMarks, Mark } from './footprint.js';
 import { needsPerson, type Rules } from './policy.js';
+import type { Step } from './record.js';
+import { isSatisfied, judge } from './verdict.js';
 
 /* The rules that `verify` adds to those of a push. */
 
@@ -46,4 +51,19 @@ export function bringsIn({ before, after }: ChangeMarks, footprint: Mark[] = [])
 
 export function idsThatBlock(findings: Pick<Finding, 'id' | 'severity'>[], blockOn: Severity): Set<string> {
   return new Set(findings.filter((finding) => blocks(finding, blockOn)).map(({ id }) => id));
+}
+
+/**
+ * The reviewer of a rename saw only what changed, so the step stands on the file under its old name. That
+ * holds if a route leads there, and each blocking finding on the way has been put to the rename's reviewer.
+ * Otherwise a rename would pass off a new file that nobody has read, and take its debt away with the old name.
+ */
+export function isRenameGrounded(step: Step, origin: Change, evidence: Evidence, rules: Rules): boolean {
+  const verdict = judge(origin, evidence, rules);
+  if (!verdict.route) return isSatisfied(verdict);
+  const target = targetOf(step);
+  const known = [...resolvedOn(target, evidence), ...openFindings(target, evidence).map(({ id }) => id)];
+  return findingsOf([{ change: origin, verdict }]).every(
+    (finding) => !blocks(finding, rules.blockOn) || known.includes(finding.id),
+  );
 }

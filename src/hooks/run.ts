@@ -52,7 +52,7 @@ function inSession(hook: Hook): Promise<HookOutcome> {
 /** The review inherits the index that git has made for this commit. Its outcome counts only through the records. */
 async function afterReview(args: string[], hook: Hook): Promise<HookOutcome> {
   const cli = path.join(import.meta.dirname, 'cli.cjs');
-  const child = spawn(process.execPath, [cli, 'review', '--no-format', ...args], {
+  const child = spawn(process.execPath, [cli, 'review', '--no-format', '--offline', ...args], {
     stdio: ['ignore', 2, 2],
   });
   await once(child, 'exit');

@@ -151,10 +151,10 @@ function explainFindings(
 }
 
 function actOf(record: StoredRecord): Act {
-  const at = timeOf(record.id).toISOString();
+  const stamp = { at: timeOf(record.id).toISOString(), signer: record.receipt?.signer };
   if (record.kind === 'review')
-    return { by: record.reviewer, isPerson: record.source === 'approve', at, note: record.note };
-  return { isPerson: true, at, note: record.kind === 'closure' ? record.reason : undefined };
+    return { by: record.reviewer, isPerson: record.source === 'approve', ...stamp, note: record.note };
+  return { isPerson: true, ...stamp, note: record.kind === 'closure' ? record.reason : undefined };
 }
 
 async function boundsOn(

@@ -2,6 +2,7 @@ import { type Place, type Session, withSession } from '../check/session.js';
 import { listCommits, mergeBase } from '../git/commits.js';
 import { readHead } from '../git/head.js';
 import { toGateError } from '../platform/errors.js';
+import { printable } from '../platform/printable.js';
 import { defaultBranch } from './default-branch.js';
 import { keepReceipts } from './keep.js';
 import { Listings } from './listings.js';
@@ -69,7 +70,9 @@ async function whereAsked(
       return { fork: await work(session, demand, head), warnings: [] };
     } catch (error) {
       const [cause] = toGateError(error).message.split('\n');
-      return { warnings: [`Reviews and findings from other clones may be missing. ${cause}`] };
+      return {
+        warnings: [`Reviews and findings from other clones may be missing. ${printable(cause ?? '')}`],
+      };
     }
   });
 }

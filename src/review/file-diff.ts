@@ -22,6 +22,8 @@ export interface FileDiff {
   from: FileVersion;
   /** What lies on the way to `from` that no reviewer saw. The review covers only the rest. */
   proofs?: Proof[];
+  /** The file that the reviews up to `from` started from, if that had another name. */
+  renamedFrom?: FileVersion;
   /** For a rename, the deletion that is its other half. */
   removal?: FileStatus;
   /** Says which file it is and what happened to it. */

@@ -86,6 +86,7 @@ export async function prepareFileDiffs(
       item,
       from,
       proofs: best.proofs,
+      renamedFrom: best.renamedFrom,
       removal,
       heading,
       hunks,

@@ -154,7 +154,7 @@ function holdersOf(finding: RecordedFinding, result: ReviewResult, items: FileSt
   return [...new Map([...named, ...holds].map((file) => [file.path, file])).values()];
 }
 
-function reviewedChanges({ item, from, proofs, removal, passes }: FileDiff): ReviewedChange[] {
+function reviewedChanges({ item, from, proofs, renamedFrom, removal, passes }: FileDiff): ReviewedChange[] {
   const { path, after } = item.change;
   if (proofs && from.path === path) return [{ path, starts: [from.version], after, passes: passes + 1 }];
   const toChange = ({ change, committed, isPending }: FileStatus): ReviewedChange => {
@@ -167,5 +167,5 @@ function reviewedChanges({ item, from, proofs, removal, passes }: FileDiff): Rev
   };
   return removal
     ? [{ ...toChange(item), renamedFrom: beforeOf(removal.change) }, toChange(removal)]
-    : [toChange(item)];
+    : [{ ...toChange(item), renamedFrom }];
 }

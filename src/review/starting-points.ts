@@ -20,6 +20,8 @@ export interface StartingPoint {
   passes: number;
   /** What lies on the way to it that no reviewer saw. A review from here covers only the rest. */
   proofs?: Proof[];
+  /** The file that the way to it starts from, if that had another name. */
+  renamedFrom?: FileVersion;
 }
 
 const mostOffered = 3;
@@ -78,6 +80,12 @@ async function reviewedSince(
     .slice(0, mostOffered)
     .map(({ change, route }) => {
       const { by, passes, proofs } = summarize(route);
-      return { file: afterOf(change), passes: by === 'proof' ? 0 : passes === 'enough' ? 1 : passes, proofs };
+      const renamedFrom = start.version === absent ? route[0]?.renamedFrom : undefined;
+      return {
+        file: afterOf(change),
+        renamedFrom,
+        passes: by === 'proof' ? 0 : passes === 'enough' ? 1 : passes,
+        proofs,
+      };
     });
 }

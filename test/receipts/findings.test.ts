@@ -151,3 +151,21 @@ test('a finding that the server cannot deliver is never taken for a pass', () =>
   );
   expect(team.try(team.inCi('review-gate verify origin/main..origin/topic')).status).toBe(3);
 });
+
+test('an auditor learns who reviewed work that the server squashed onto a later base, and what was overridden', () => {
+  const team = new Team();
+  team.try('echo FAULT >> a.js; review-gate review');
+  team.asPerson('review-gate approve');
+  team.run('git commit -qam fault; git push -q');
+  team.advanceMain();
+  team.onServer(
+    'git merge -q --squash origin/topic; git commit -qm squashed; git push -q origin HEAD :topic',
+  );
+  expect(team.verify('main~..main').overrides).toMatchObject([{ action: 'overridden' }]);
+  const signer = 'alice@example.com';
+  expect(JSON.parse(team.run(team.inCi('review-gate explain --json a.js')))).toMatchObject({
+    state: 'covered',
+    steps: [{ kind: 'replay', reviews: [{ signer }] }],
+    findings: [{ severity: 'blocker', fate: 'overridden', closed: { signer, isPerson: true } }],
+  });
+});

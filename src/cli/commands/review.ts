@@ -22,6 +22,7 @@ export const addReviewCommands: AddCommands = (program, act) => {
     .option('-m, --message <text>', 'tell the reviewer what the work is for')
     .option('--dry-run', 'list what would be sent, and to whom')
     .option('--no-format', 'let the formatter change no file')
+    .option('--offline', 'fetch no receipts')
     .action(act(runReview));
 
   withScope(program.command('approve'))
@@ -37,9 +38,15 @@ export const addReviewCommands: AddCommands = (program, act) => {
 
 async function runReview(
   paths: string[],
-  flags: ScopeFlags & JsonFlag & { dryRun?: boolean; format: boolean; message?: string },
+  flags: ScopeFlags & JsonFlag & { dryRun?: boolean; offline?: boolean; format: boolean; message?: string },
 ): Promise<ExitCode> {
-  const request = { scope: scopeOf(flags), paths, format: flags.format, message: flags.message };
+  const request = {
+    scope: scopeOf(flags),
+    paths,
+    format: flags.format,
+    offline: flags.offline,
+    message: flags.message,
+  };
   if (!flags.dryRun)
     return printStatus(
       withProgress((onProgress) => review({ ...request, onProgress })),

@@ -3,6 +3,7 @@ import { judgeChanges } from '../../check/judge-changes.js';
 import type { Session } from '../../check/session.js';
 import { absent, type Change, type FileVersion } from '../../gate/change.js';
 import { netOf } from '../../gate/debt.js';
+import type { Step } from '../../gate/record.js';
 import type { JudgedChange } from '../../gate/verdict.js';
 import { type CommitNode, listCommits, treeOf } from '../../git/commits.js';
 import { diffCommits } from '../../git/diff.js';
@@ -68,11 +69,8 @@ async function entryFor(
   const { change, verdict } = judged;
   // An exempt change may have been reviewed too, and BASE may not exempt it.
   const route = await reviewedRoute(session, base, change);
-  if (route) {
-    const origin = change.before === absent ? route[0]?.renamedFrom : undefined;
-    const isPushed = origin && (await isInParents(session, base, origin));
-    return { ...toEntry(change, route), renamedFrom: isPushed ? origin : undefined };
-  }
+  const origin = route && (await pushedOrigin(session, base, route));
+  if (route && origin) return { ...toEntry(change, route), ...origin };
   const { path, before, after } = change;
   if (verdict.state === 'exempt') return { path, before, after, by: 'exempt' };
   // Others' work, or the policy as `init` stored it.
@@ -80,9 +78,29 @@ async function entryFor(
   return isTrusted ? { path, before, after, by: 'trusted' } : undefined;
 }
 
-async function isInParents({ git }: Session, base: CommitBase, file: FileVersion): Promise<boolean> {
-  const versions = [versionAt(git, base.tree, file.path), settledVersion(git, base, file.path)];
-  return (await Promise.all(versions)).includes(file.version);
+/**
+ * What a route that begins with a rename stands on, as a version that is pushed. `verify` asks whether that is
+ * covered. There is no answer if this clone's own reviews do not lead from one.
+ */
+async function pushedOrigin(
+  session: Session,
+  base: CommitBase,
+  [first]: Step[],
+  following: Step[] = [],
+): Promise<{ renamedFrom?: FileVersion } | undefined> {
+  const origin = first?.from === absent ? first.renamedFrom : undefined;
+  if (!first || !origin) return {};
+  const { path, version: after } = origin;
+  const before = await versionAt(session.git, base.tree, path);
+  if (after === before || after === (await settledVersion(session.git, base, path)))
+    return { renamedFrom: origin };
+  // A file may have been renamed back and forth.
+  const renames = [...following, first];
+  const route = await reviewedRoute(session, base, { path, before, after }, renames);
+  if (!route) return undefined;
+  return before === absent
+    ? pushedOrigin(session, base, route, renames)
+    : { renamedFrom: { path, version: before } };
 }
 
 /** Where reviewed work was squashed into somebody else's commit: the part since the version that they pushed. */

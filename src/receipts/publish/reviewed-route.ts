@@ -19,9 +19,10 @@ export async function reviewedRoute(
   session: Session,
   base: CommitBase,
   change: Change,
+  following?: Step[],
 ): Promise<Step[] | undefined> {
   const { rules } = base.policy;
-  const all = await evidenceOn(session, base, [change]);
+  const all = await evidenceOn(session, base, [change], following);
   const own = withoutCommits(all, new Set(trustedCommitsIn(all)));
   const steps = routeOf(change, own, rules);
   return steps?.length && !steppedOver(change, own).some((finding) => blocks(finding, rules.blockOn))

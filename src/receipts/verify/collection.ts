@@ -68,6 +68,18 @@ export class Collection {
     return true;
   }
 
+  /** The names that these files had before the renames which the receipts so far tell of. */
+  originsOf(paths: GitPath[]): GitPath[] {
+    const renames = this.accepted.flatMap(({ entries }) => entries).filter(({ renamedFrom }) => renamedFrom);
+    const names = new Set(paths);
+    const given = names.size;
+    for (const name of names) {
+      for (const { path, renamedFrom } of renames)
+        if (path === name && renamedFrom) names.add(renamedFrom.path);
+    }
+    return [...names].slice(given);
+  }
+
   /** Fetches the newest that pass a test of their names, and tells how many there were. */
   async fetch(isWanted: RefTest, most?: number): Promise<number> {
     const fetched = await this.fetcher.take(isWanted, most);

@@ -83,7 +83,7 @@ export async function judgeRange(git: Git, question: Question): Promise<Judgemen
   const search = new FindingSearch(git, collection, range);
   const judgeBy = await prepareJudge(git, question, changes);
   const judge = async (renames: Rename[]): Promise<Outcome> => {
-    await search.run(renames.map(({ from }) => from));
+    await search.run([...renames.map(({ from }) => from), ...collection.originsOf(pathsOf(changes))]);
     return judgeBy(collection.accepted, renames);
   };
 
@@ -94,7 +94,8 @@ export async function judgeRange(git: Git, question: Question): Promise<Judgemen
   const renames = outcome.uncovered.length > 0 ? await recentRenames(git, terms.commit) : [];
   // What ends a finding has been searched for already.
   while (outcome.uncovered.some(({ verdict }) => verdict.state !== 'findings')) {
-    const paths = pathsOf(outcome.uncovered.map(({ change }) => change));
+    const owed = pathsOf(outcome.uncovered.map(({ change }) => change));
+    const paths = [...owed, ...collection.originsOf(owed)];
     const behind = renamesBehind(paths, renames);
     if (!(await collection.addMoreAbout([...paths, ...behind.map(({ from }) => from)], changes))) break;
     outcome = await judge(behind);

@@ -189,3 +189,19 @@ test('a change that the base once held unreviewed, made again on an older commit
   team.run(team.verify().next);
   expect(team.uncovered()).toEqual([]);
 });
+
+test.each([
+  ['a rename', 'git mv new.js moved.js'],
+  ['a rename and a follow-up', 'git mv new.js moved.js; review-gate review; echo more >> moved.js'],
+])('a new file that nobody read, after %s whose reviewer saw only the difference', (_, script) => {
+  const team = new Team();
+  team.onServer('git switch -qc topic; seq 100 150 > new.js; git add -A; git commit -qm unread; git push -q');
+  team.run('git pull -q origin topic');
+  team.commit(script);
+  team.run('git push -q');
+  const { changes, next } = team.verify();
+  expect(changes).toMatchObject([{ path: 'moved.js', state: 'unreviewed' }]);
+  expect(team.takePrompts().join()).not.toContain('+125');
+  team.allows(next);
+  expect(team.takePrompts().join()).toContain('+125');
+});

@@ -182,3 +182,15 @@ test('a partial clone downloads what a merge or a replay needs', () => {
       team.inCi(`review-gate verify origin/main..origin/${branch}`, '--filter=blob:none --no-checkout'),
     );
 });
+
+test('a new file that is renamed in a later push, and then squashed', () => {
+  const team = new Team();
+  for (const script of ['seq 100 150 > new.js', 'git mv new.js moved.js']) {
+    team.commit(script);
+    team.run('git push -q');
+  }
+  team.onServer(
+    'git merge -q --squash origin/topic; git commit -qm squashed; git push -q origin HEAD:result',
+  );
+  expect([team.uncovered(), team.uncovered('origin/main..origin/result')]).toEqual([[], []]);
+});
