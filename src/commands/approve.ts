@@ -5,6 +5,7 @@ import { configOnDisk } from '../check/policies.js';
 import { type Session, withSession } from '../check/session.js';
 import { unsatisfied } from '../gate/decision.js';
 import { withoutHolds } from '../gate/record.js';
+import { commandFor } from '../messages/next-step.js';
 import { type FindingReport, findingReport, type StatusReport } from '../messages/status-report.js';
 import { requirePerson } from '../platform/person.js';
 import { prepareFileDiffs } from '../review/prepare.js';
@@ -21,6 +22,8 @@ export interface Approval {
 
 export interface ApproveRequest extends ReviewOptions {
   note?: string;
+  /** What a person would type to get here, if that is not `approve`. */
+  command?: string;
   /** Shows the person the diff, and returns their answer. */
   confirm: (approval: Approval) => Promise<boolean>;
 }
@@ -28,7 +31,12 @@ export interface ApproveRequest extends ReviewOptions {
 /** A person reads what is not covered and confirms it: the built-in reviewer, and the recorded override. */
 export async function approve(request: ApproveRequest): Promise<StatusReport> {
   await withSession({ ...request, network: true }, async (session) => {
-    requirePerson(session.env, 'approve');
+    const { scope = { kind: 'worktree' }, paths } = request;
+    requirePerson(
+      session.env,
+      'approve',
+      request.command ?? commandFor(session, 'approve', { scope, paths }),
+    );
     configOnDisk(session.repo);
     const assessment = await assess(session, { scope: request.scope, paths: request.paths });
     // An untracked secret is rarely meant for a commit, so it has to be asked for by name.

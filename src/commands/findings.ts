@@ -7,6 +7,7 @@ import { ownCommand } from '../messages/own-command.js';
 import type { StatusReport } from '../messages/status-report.js';
 import { usageError } from '../platform/errors.js';
 import { requirePerson } from '../platform/person.js';
+import { shellWord } from '../platform/words.js';
 import { conclude } from './conclude.js';
 import { type ReviewRequest, review } from './review.js';
 
@@ -39,7 +40,10 @@ export async function closeFinding(
   await withSession(request, async (session) => {
     const finding = findOpen(session, request);
     const { blockOn } = (await currentBase(session)).policy.config;
-    if (blocks(finding, blockOn)) requirePerson(session.env, `${action} a blocking finding`);
+    if (blocks(finding, blockOn)) {
+      const command = `${ownCommand(session)} ${action} ${finding.id} --reason ${shellWord(request.reason)}`;
+      requirePerson(session.env, `${action} a blocking finding`, command);
+    }
     await first?.(session, finding);
     session.records.add({ kind: 'closure', action, finding, reason: request.reason });
   });

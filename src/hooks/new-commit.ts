@@ -24,8 +24,11 @@ export async function newCommit(session: Session, oid: string): Promise<HookOutc
 
   const wasRewritten = changedSincePreCommit(session.cache, { tree, parents }, session.env);
   const notes = wasRewritten ? [rewrittenByHook(config)] : await rewrittenNote(session, base, items);
-  if (config.mode === 'block') notes.push(await resumeNote(session, commit));
+  const afterwards = config.mode === 'block' ? await resumeNote(session, commit) : undefined;
   const scope = { kind: 'commit', revision: oid } as const;
-  const outcome = refuse(config, describeRefusal(session, { action: 'commit', items, config, scope, notes }));
+  const outcome = refuse(
+    config,
+    describeRefusal(session, { action: 'commit', items, config, scope, notes, afterwards }),
+  );
   return withReview(session, outcome, items, ['--commit', oid]);
 }

@@ -43,8 +43,8 @@ async function refuseOrHandOn(
   const { config } = base.policy;
   const commit = { tree, parents: base.parents };
   const fit = await scopeForIndex(session, commit, { files, config });
-  const describe = (...more: string[]): string =>
-    describeRefusal(session, { action: 'commit', items, config, ...fit, notes: [...notes, ...more] });
+  const describe = (afterwards?: string): string =>
+    describeRefusal(session, { action: 'commit', items, config, ...fit, notes, afterwards });
 
   // The next hook knows nothing of fingerprints, and would let through what is only inexact.
   const mayPassLater =

@@ -10,8 +10,10 @@ const mostListed = 10;
 export interface Refusal extends Situation {
   /** What is refused, such as "commit" or "push of main". */
   action: string;
-  /** Anything else that explains it, or that helps afterwards. */
+  /** Anything else that explains it. */
   notes?: string[];
+  /** How to go on once the next step is taken. */
+  afterwards?: string;
 }
 
 /** What is wrong, which files, and then one command. */
@@ -30,6 +32,7 @@ export function describeRefusal(session: Session, refusal: Refusal): string {
     blocking.length > 0 && listCut(blocking, mostListed, (finding) => findingLine(finding)),
     ...[...recordWarnings(session).map(printable), ...notes],
     next && describeNext(next.advice, next.command),
+    refusal.afterwards,
   );
 }
 

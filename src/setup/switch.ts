@@ -10,7 +10,7 @@ import { deadHooks } from '../wiring/live.js';
 /** Silences the gate in this clone. Reviews are still recorded. Returns a line to print. */
 export function switchOff(place: Place = {}): Promise<string> {
   return withSession(place, async (session) => {
-    requirePerson(session.env, 'switch the gate off');
+    requirePerson(session.env, 'switch the gate off', `${ownCommand(session)} off`);
     requireInstalled(session);
     mark(session.layout.off);
     return `The gate is off in this clone. Switch it on again: ${ownCommand(session)} on`;

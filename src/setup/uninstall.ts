@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import type { Place } from '../check/session.js';
 import { policyFile } from '../gate/policy.js';
+import { ownCommand } from '../messages/own-command.js';
 import { requirePerson } from '../platform/person.js';
 import { isInstalled } from '../state/installation.js';
 import { uninstallAgents } from './agent-settings/index.js';
@@ -13,7 +14,7 @@ import { isWired, unwire } from './wiring/wire.js';
 export function uninstall(place: Place = {}): Promise<string[]> {
   return withSetupSession(place, async (session) => {
     const { env, layout, repo } = session;
-    requirePerson(env, 'uninstall the gate');
+    requirePerson(env, 'uninstall the gate', `${ownCommand(session)} uninstall`);
     if (!isInstalled(layout) && !isWired(repo.commonDir)) return ['The gate is not installed in this clone.'];
 
     clearObstacles(layout);

@@ -11,7 +11,7 @@ import {
   toGitPath,
   toVersion,
 } from '../../src/gate/change.js';
-import { netOf, toDebt } from '../../src/gate/debt.js';
+import { Debt, netOf } from '../../src/gate/debt.js';
 import { isCheckpoint } from '../../src/gate/policy.js';
 import { change, file, version } from './build.js';
 
@@ -42,12 +42,12 @@ test('a change has two ends', () => {
 
 test('a change over debt starts where the debt does, and keeps any conflict in either', () => {
   const conflicted = (subject) => ({ ...subject, conflicted: true });
-  expect(netOf(change('b', 'c'), toDebt([change('a', 'b', 'other.js')])).before).toBe(version('b'));
-  expect(netOf(change('b', 'c'), toDebt([change('a', 'b')]))).toEqual(change('a', 'c'));
-  expect(netOf(conflicted(change('b', 'c')), toDebt([change('a', 'b')]))).toEqual(
+  expect(netOf(change('b', 'c'), new Debt([change('a', 'b', 'other.js')])).before).toBe(version('b'));
+  expect(netOf(change('b', 'c'), new Debt([change('a', 'b')]))).toEqual(change('a', 'c'));
+  expect(netOf(conflicted(change('b', 'c')), new Debt([change('a', 'b')]))).toEqual(
     conflicted(change('a', 'c')),
   );
-  expect(netOf(change('b', 'c'), toDebt([conflicted(change('a', 'b'))]))).toEqual(
+  expect(netOf(change('b', 'c'), new Debt([conflicted(change('a', 'b'))]))).toEqual(
     conflicted(change('a', 'c')),
   );
 });

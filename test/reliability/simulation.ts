@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import { shellCall } from '../agents/payloads.js';
 import { Project, printedCommand } from '../support/project.js';
 
 // Blocks each FAULT that it is shown, and resolves findings only when told that they are fixed.
@@ -10,11 +11,15 @@ const dropMarkers = `for file in $(git diff --name-only --diff-filter=U); do [ !
 
 /**
  * A developer and a teammate at work, and an oracle that knows nothing of routes or records. Each
- * edit is a line of its own, so the oracle can read off the prompts what a reviewer has seen.
+ * edit is a line of its own, so the oracle can read off the prompts what a reviewer has seen come and go.
  */
 export class Simulation {
-  readonly project = new Project({ config: { maxRounds: 1000 } });
+  readonly project = new Project({
+    config: { maxRounds: 1000, context: 'diff', format: ['sed', '-i', 's/  */ /g'] },
+  });
   private readonly seen = new Set<string>();
+  private readonly seenRemoved = new Set<string>();
+  private readonly oldBranches: string[] = [];
   private readonly stashes: boolean[] = [];
   /** Nothing on disk is new since a review that passed. If so, no commit of it may be refused. */
   private diskIsReviewed = true;
@@ -24,13 +29,60 @@ export class Simulation {
 
   constructor() {
     this.project.duringReview(reviewer);
-    this.project.run('seq 41 60 > src/c.js && review-gate review && git commit -qam longer && git push -q');
+    this.project.teammate(
+      `seq 41 60 > src/c.js; echo '{"version":"1.0.0"}' > package.json; seq -f 'wide   %g' 9 > style.css`,
+    );
+    this.project.run('git merge -q origin/main');
     this.readPrompts();
   }
 
   edit(file: number, line: number, word = 'mine') {
     this.project.run(`${pick(file)} && sed -i "${line}a ${word}${++this.serial}" $file`);
     this.diskIsReviewed = false;
+  }
+
+  /** Takes out a line that somebody added, as the dropping of a fix does. */
+  drop(file: number) {
+    this.project.run(`${pick(file)} && sed -i -E '0,/^(mine|theirs)/{//d}' $file`);
+    this.diskIsReviewed = false;
+  }
+
+  revert(back: number) {
+    if (!this.isClean()) return;
+    if (this.project.try(`git revert -n HEAD~${back}`).status !== 0) this.project.run('git reset -q --hard');
+    this.project.run('git revert --quit');
+    this.diskIsReviewed &&= this.isClean();
+  }
+
+  /** Neither this nor a sweep takes judgement, so no reviewer may be asked on their account. */
+  bump() {
+    this.project.run(`sed -i 's/1.0.[0-9]*/1.0.${++this.serial}/' package.json`);
+  }
+
+  sweep() {
+    if (!this.diskIsReviewed) return;
+    this.project.run(`sed -i 's/  */ /g' style.css`);
+    this.review();
+  }
+
+  /** Commits the first of a file's hunks. What is left is debt until the rest follows. */
+  commitPart(file: number) {
+    const hunk = `git diff -U0 $file | awk '/^@@/ { hunks++ } hunks < 2' | git apply --cached --unidiff-zero`;
+    const isPlain = this.project.try('git diff --cached --quiet').status === 0;
+    if (!isPlain || this.project.try(`${pick(file)} && ${hunk}`).status !== 0) return;
+    if (this.attempt('git commit -m part', this.diskIsReviewed && this.headIsReviewed))
+      this.headIsReviewed = false;
+  }
+
+  /** Someone publishes a branch that will be old by the time it is merged. */
+  branchOff() {
+    this.oldBranches.push(`old${++this.serial}`);
+    this.project.teammate(`git switch -qc old${this.serial}; echo notes > notes${this.serial}.md`);
+  }
+
+  mergeOld(side: string) {
+    const branch = this.oldBranches.shift();
+    if (branch) this.merge(side, `origin/${branch}`);
   }
 
   create() {
@@ -120,31 +172,39 @@ export class Simulation {
     this.project.teammate(`${pick(file)}; sed -i "${line}a theirs${++this.serial}" $file${rename}`);
   }
 
-  rebase() {
+  rebase(side = '') {
     this.aroundStash(() => {
       let outcome = this.project.try('git rebase origin/main');
       while (outcome.status !== 0) {
         expect(outcome.stdout + outcome.stderr).toContain('CONFLICT');
         this.diskIsReviewed = this.headIsReviewed = false;
-        outcome = this.project.try(`${dropMarkers}; git rebase --continue`);
+        outcome = this.project.try(`${resolve(side)}; git rebase --continue`);
       }
     });
   }
 
-  merge() {
+  merge(side = '', branch = 'origin/main') {
     this.aroundStash(() => {
-      const { status, stdout, stderr } = this.project.try('git merge --no-edit origin/main');
+      const { status, stdout, stderr } = this.project.try(`git merge --no-edit ${branch}`);
       if (status === 0) return;
       expect(stdout + stderr).toContain('CONFLICT');
       // Once squashed, a file that such a conflict kept is a new one.
       if (/CONFLICT \(\w+\/(rename|delete)/.test(stdout)) this.diskIsReviewed = false;
-      this.project.run(dropMarkers);
+      this.project.run(resolve(side));
       if (!this.attempt('git commit --no-edit', false)) this.project.run('git merge --abort');
     });
   }
 
   push() {
+    const linesAt = (commit: string) =>
+      this.project.try(`git grep -hE '^(mine|theirs)' ${commit}`).stdout.split('\n');
+    const published = linesAt('$(git merge-base HEAD origin/main)');
     if (!this.attempt('git push -f origin HEAD', this.headIsReviewed)) return;
+    const kept = new Set(linesAt('HEAD'));
+    expect(
+      published.filter((line) => !kept.has(line) && !this.seenRemoved.has(line)),
+      'dropped unseen',
+    ).toEqual([]);
     const pushed = this.project
       .try("git -C ../origin.git grep -hE '^(mine|FAULT)' main")
       .stdout.split('\n')
@@ -156,10 +216,29 @@ export class Simulation {
     this.headIsReviewed = true;
   }
 
-  dropCache() {
-    const before = this.project.status();
-    this.project.run('rm -rf .git/review-gate/cache');
-    expect(this.project.status()).toEqual(before);
+  /** The verdict is the same with and without caches, after any command that only reads, and from each front end. */
+  askEveryone() {
+    const { project } = this;
+    const verdicts = () => ['', '--staged', '--commit HEAD'].map((scope) => project.status(scope));
+    const before = verdicts();
+    project.try(
+      'review-gate report; review-gate explain a.js; review-gate review --dry-run; review-gate log',
+    );
+    project.run('rm -rf .git/review-gate/cache');
+    expect(verdicts()).toEqual(before);
+
+    const payload = JSON.stringify(shellCall('claude', project.cwd, 'git commit --allow-empty -m x'));
+    const byAgentHook = !project.run('.git/review-gate/bin/agent claude', payload).includes('"deny"');
+    const byGit = ['', '--no-verify'].map((flag) => {
+      project.run('rm -rf .git/review-gate/cache');
+      return (
+        project.try(`git commit -q --allow-empty -m x ${flag} && git reset -q --soft HEAD~`).status === 0
+      );
+    });
+    expect(byGit).toEqual([byAgentHook, byAgentHook]);
+    // `status` also asks for the debt, which stops no commit.
+    if (before[1].state === 'satisfied' || before[1].debt.length === 0)
+      expect(byAgentHook).toBe(before[1].state === 'satisfied');
   }
 
   /** Runs a command. If it is refused, the printed step has to get out, unless a finding is in the way. */
@@ -185,7 +264,9 @@ export class Simulation {
 
   private readPrompts() {
     const prompts = this.project.takePrompts();
-    for (const line of prompts.join('\n').split('\n')) if (line.startsWith('+')) this.seen.add(line.slice(1));
+    for (const line of prompts.join('\n').split('\n')) {
+      ({ '+': this.seen, '-': this.seenRemoved })[line.charAt(0)]?.add(line.slice(1));
+    }
     return prompts;
   }
 
@@ -196,6 +277,13 @@ export class Simulation {
   private isAhead() {
     return this.project.run('git rev-list origin/main..HEAD') !== '';
   }
+}
+
+/** Resolves conflicts by keeping both sides' lines, or by taking one side's whole file. */
+function resolve(side: string) {
+  return side
+    ? `git diff --name-only --diff-filter=U | xargs -r git checkout ${side} -- || true; ${dropMarkers}`
+    : dropMarkers;
 }
 
 /** Sets `$file` to one of the source files on disk. */

@@ -7,6 +7,7 @@ import { verify } from '../../commands/verify.js';
 import { describeFinding, paragraphs } from '../../messages/lists.js';
 import { type ExitCode, exitCodes, toGateError } from '../../platform/errors.js';
 import { writeError, writeResult } from '../../platform/process.js';
+import { shellWord } from '../../platform/words.js';
 import { preReceive } from '../../receipts/pre-receive.js';
 import { annotations, jobSummary } from '../../receipts/verify/github.js';
 import { describeVerification, type Verification } from '../../receipts/verify/report.js';
@@ -69,7 +70,9 @@ function collect(value: string, earlier: string[] = []): string[] {
 }
 
 function coverFor(flags: AttestFlags): AttestRequest['cover'] {
-  if (flags.approve) return (options) => approve({ ...options, confirm });
+  if (flags.approve)
+    return (options) =>
+      approve({ ...options, confirm, command: process.argv.slice(1).map(shellWord).join(' ') });
   if (!flags.review) return undefined;
   return async (options) => {
     const { findings } = await withProgress((onProgress) => review({ ...options, onProgress }));

@@ -1,0 +1,106 @@
+import { expect, test } from 'vitest';
+import { blocker, Repository } from './repository.js';
+
+async function blocked(script = 'echo FAULT >> a.js') {
+  const repo = new Repository();
+  repo.run(script);
+  await repo.look({ raises: [blocker()] });
+  return repo;
+}
+
+test.each([
+  ['keeps its line', 'sed -i 1s/.*/top/ a.js'],
+  ['keeps its line, laid out anew and elsewhere', 'git checkout -q a.js; sed -i "3a   FAULT" a.js'],
+  ['goes on in the same place', 'sed -i s/FAULT/OTHER/ a.js'],
+  ['follows a push', 'git commit -qam x; git push -q; sed -i 1s/.*/comment/ a.js'],
+  ['follows a rename', 'mv a.js z.js; echo x >> z.js'],
+  ['is made in another worktree', 'git worktree add -q ../w; (echo top; cat a.js) > ../w/a.js'],
+])('a finding follows to work that %s', async (_, script) => {
+  const repo = await blocked();
+  repo.run(script);
+  if (repo.exists('../w')) repo.cwd = repo.path('../w');
+  expect((await repo.look()).open).toEqual(['Fault']);
+  expect(await repo.stopsCommit('worktree')).not.toEqual([]);
+});
+
+test('a finding on a deletion follows for as long as the line stays out', async () => {
+  const repo = await blocked('sed -i 10d a.js');
+  repo.run('git commit -qam x; git push -q; sed -i 1s/.*/top/ a.js');
+  expect((await repo.look()).open).toEqual(['Fault']);
+});
+
+test('a stashed finding holds no other work on its file, and is there again with its code', async () => {
+  const repo = await blocked();
+  repo.run('git stash -q; sed -i 1s/.*/hotfix/ a.js');
+  expect(await repo.look({ resolves: true })).toEqual({ lines: ['-1', '+hotfix'], open: [] });
+  expect(await repo.stopsCommit()).toEqual([]);
+  repo.run('git commit -qam hotfix; git stash pop -q');
+  expect(await repo.states()).toEqual(['findings a.js']);
+});
+
+test('the same place in another worktree is other work', async () => {
+  const repo = await blocked();
+  repo.run('git worktree add -q ../w; echo sound >> ../w/a.js');
+  repo.cwd = repo.path('../w');
+  expect(await repo.look()).toEqual({ lines: ['+sound'], open: [] });
+});
+
+test('a resolved finding does not stick, unless what the fix took out comes back', async () => {
+  const repo = await blocked('echo FAULT >> a.js; echo sound >> a.js');
+  repo.run('sed -i s/FAULT/fixed/ a.js');
+  await repo.look({ resolves: true });
+  repo.run('echo more >> a.js');
+  expect((await repo.look()).open).toEqual([]);
+  expect(await repo.states()).toEqual(['reviewed a.js']);
+  repo.run('sed -i s/fixed/FAULT/ a.js');
+  expect((await repo.look()).open).toEqual(['Fault']);
+});
+
+test('a route through a faulty version does not get past it, until a reviewer has been shown the finding', async () => {
+  const repo = await blocked();
+  repo.run(
+    'sed -i s/FAULT/OTHER/ a.js; seq 100 130 >> a.js; git stash -q; echo FAULT >> a.js; git commit -qam x; git checkout -q stash -- a.js',
+  );
+  await repo.look({ unaware: true });
+  expect(await repo.states()).toEqual(['unreviewed a.js']);
+  expect((await repo.look({ resolves: true })).open).toEqual(['Fault']);
+  expect(await repo.states()).toEqual(['reviewed a.js']);
+});
+
+test('a clean review of the same faulty lines, from before the finding, does not outweigh it', async () => {
+  const repo = new Repository();
+  repo.run('echo FAULT >> a.js; sed -i 1s/.*/top/ a.js');
+  await repo.look();
+  repo.run('git stash -q; echo FAULT >> a.js');
+  await repo.look({ raises: [blocker()], again: true });
+  repo.run('git checkout -q a.js; git stash pop -q');
+  expect(await repo.stopsCommit()).toEqual(['a.js']);
+});
+
+test('a finding on later work does not hold the commit that it was built on', async () => {
+  const repo = new Repository();
+  await repo.landed('echo sound >> a.js');
+  repo.run('echo FAULT >> a.js');
+  await repo.look({ raises: [blocker()] });
+  expect(await repo.stopsPush()).toEqual([]);
+});
+
+test('a checkpoint and its fix stay covered through a rebase', async () => {
+  const repo = await blocked();
+  repo.commit();
+  repo.run('sed -i s/FAULT/fixed/ a.js');
+  await repo.look({ resolves: true });
+  repo.commit();
+  await repo.landed('echo more >> a.js');
+  repo.teammate('sed -i 1s/.*/top/ a.js');
+  repo.run('git rebase -q origin/main');
+  expect(await repo.stopsPush()).toEqual([]);
+});
+
+test('a finding on a binary follows to its next version', async () => {
+  const repo = new Repository();
+  repo.write('logo.bin', Buffer.alloc(100, 1));
+  await repo.look({ raises: [blocker('logo.bin')] });
+  repo.write('logo.bin', Buffer.alloc(100, 2));
+  expect((await repo.look()).open).toEqual(['Fault']);
+});

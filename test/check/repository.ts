@@ -1,0 +1,94 @@
+import { assess } from '../../src/check/assess.js';
+import { decideCommit, decidePush } from '../../src/check/decide.js';
+import { withSession } from '../../src/check/session.js';
+import { workIn } from '../../src/check/work.js';
+import { status } from '../../src/commands/status.js';
+import { needsReviewer } from '../../src/gate/decision.js';
+import { prepareFileDiffs } from '../../src/review/prepare.js';
+import { filesOf, raiseFindings } from '../../src/review/raise.js';
+import { openFindingsByFile, recordReview } from '../../src/review/record.js';
+import { storeBaseline } from '../../src/state/installation.js';
+import { stateLayout } from '../../src/state/layout.js';
+import { Project } from '../support/project.js';
+
+export const blocker = (file = 'a.js', line = 21) => ({
+  severity: 'blocker',
+  file,
+  line,
+  title: 'Fault',
+  detail: '',
+});
+
+/** A project with no hooks, so git takes any commit. The gate is asked in this process, where Stryker sees it. */
+export class Repository extends Project {
+  constructor(options = {}) {
+    super({ ...options, gated: false });
+    storeBaseline(stateLayout(this.path('.git')), []);
+  }
+
+  get place() {
+    return { cwd: this.cwd, env: this.env };
+  }
+
+  /** Runs a script, commits, and pushes, so that the result is trusted. */
+  publish(script: string) {
+    this.run(`${script}; git add -A; git commit -qm published; git push -q origin HEAD`);
+  }
+
+  commit(script = 'true') {
+    this.run(`${script}; git add -A; git commit -qm work`);
+  }
+
+  /** Records a review of what is not covered. Returns the changed lines that it was shown, and the findings. */
+  look({
+    raises = [] as object[],
+    resolves = false,
+    scope = { kind: 'worktree' },
+    by = 'model',
+    ...rest
+  } = {}) {
+    return withSession(this.place, async (session) => {
+      const assessment = await assess(session, { scope });
+      const items = rest.again ? assessment.items : assessment.items.filter(needsReviewer);
+      const fileDiffs = await prepareFileDiffs(session, assessment, items, 'model');
+      const open = openFindingsByFile({ fileDiffs, unshownFiles: [] });
+      await recordReview(session, assessment, {
+        fileDiffs: rest.unaware ? fileDiffs.map((one) => ({ ...one, carried: [] })) : fileDiffs,
+        unshownFiles: [],
+        raised: await raiseFindings(session.git, raises, filesOf(fileDiffs)),
+        resolved: resolves ? open.map(({ id }) => id) : [],
+        about: { reviewer: by, source: 'review', round: String(Math.random()) },
+      });
+      const lines = fileDiffs.flatMap(({ hunks }) => hunks.match(/^[-+].*/gm) ?? []);
+      return { lines, open: open.map(({ title }) => title) };
+    });
+  }
+
+  async landed(script: string) {
+    this.run(script);
+    await this.look();
+    this.commit();
+  }
+
+  /** Each file of a scope as "STATE PATH", where a covered one says what covers it. */
+  async states(scope = { kind: 'worktree' }) {
+    const { changes } = await status({ ...this.place, scope });
+    return changes.map(({ state, basis, path }) => `${basis ?? state} ${path}`);
+  }
+
+  /** The paths that stop `git commit -a`. */
+  stopsCommit(kind = 'tracked') {
+    return withSession(this.place, async (session) => {
+      const { refused } = await decideCommit(session, await workIn(session, { kind }));
+      return refused.map(({ change }) => change.path);
+    });
+  }
+
+  /** The paths that stop a push of HEAD. */
+  stopsPush() {
+    return withSession(this.place, async (session) => {
+      const { refused } = await decidePush(session, this.run('git rev-parse HEAD'));
+      return refused.map(({ change }) => change.path);
+    });
+  }
+}
