@@ -21,7 +21,7 @@ export interface Footprint {
 }
 
 export const markDigits = 12;
-export const mostMarks = 256;
+const mostMarks = 256;
 
 export function marksOf(text: string): Marks {
   const marks = new Map<Mark, number>();

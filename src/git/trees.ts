@@ -78,7 +78,7 @@ function splitLevel(edits: [string, Version][]): {
 }
 
 /** With no id, an empty folder. */
-export async function readFolder(git: Git, oid: string | undefined): Promise<Folder> {
+async function readFolder(git: Git, oid: string | undefined): Promise<Folder> {
   return oid === undefined ? new Folder() : parsedTree(git, oid);
 }
 

@@ -116,10 +116,16 @@ test('only a route that made the same move accounts for a move', () => {
 test('a route rests on its weakest step, and has the passes of its last', () => {
   const trusted = step('a', 'b', { by: 'trusted', commits: ['one'] });
   const approved = step('b', 'c', { by: 'person', reviewers: ['someone'] });
-  const reviewed = step('c', 'd', { reviewers: ['model'], passes: 1, commits: ['one', 'two'] });
+  const reviewed = step('c', 'd', {
+    reviewers: ['model'],
+    coveredBy: ['model'],
+    passes: 1,
+    commits: ['one', 'two'],
+  });
   expect(summarize([trusted, approved, reviewed])).toEqual({
     by: 'model',
     reviewers: ['someone', 'model'],
+    coveredBy: ['model'],
     passes: 1,
     commits: ['one', 'two'],
   });

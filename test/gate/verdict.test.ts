@@ -32,7 +32,7 @@ test('a verdict holds the route, with who vouches for each step', () => {
     findings: [],
     route: [
       step('a', 'x', { by: 'person', reviewers: ['someone'] }),
-      step('x', 'b', { reviewers: ['model'] }),
+      step('x', 'b', { reviewers: ['model'], coveredBy: ['model'] }),
     ],
   });
 });
@@ -74,7 +74,7 @@ describe('findings', () => {
   const faulty = review('a', 'b', { findings: [finding('F', 'b')] });
   const resolving = (at: string) =>
     review('p', 'q', { path: 'other.js', resolved: [{ id: 'F', at: [file(at)] }] });
-  const replay = derived(step('c', 'd', { replayOf: [file('c'), file('b')] }));
+  const replay = derived(step('c', 'd', { replayOf: file('b') }));
 
   test.each([
     ['blocker', 'major', 'findings'],
@@ -107,8 +107,20 @@ describe('findings', () => {
     expect(stateOf([faulty, resolving('c')])).toBe('findings');
   });
 
-  test('one on a version along the way does not hold the end', () => {
-    expect(stateOf([faulty, review('b', 'c')], change('a', 'c'))).toBe('covered');
+  test('one on a version along the way awaits the end, until it is resolved on the way', () => {
+    const route = [faulty, review('b', 'c'), review('c', 'd')];
+    expect(judge(change('a', 'd'), evidence(route), rules)).toMatchObject({
+      state: 'unreviewed',
+      awaiting: [{ id: 'F' }],
+    });
+    expect(stateOf([...route, resolving('c')], change('a', 'd'))).toBe('covered');
+    expect(stateOf([...route, resolving('d')], change('a', 'd'))).toBe('covered');
+    expect(stateOf(route, change('b', 'd'))).toBe('covered');
+    expect(stateOf(route, change('a', 'd'), { blockOn: 'blocker' })).toBe('covered');
+  });
+
+  test('one on a version that leads to the end from elsewhere does not', () => {
+    expect(stateOf([faulty, review('b', 'c'), review('x', 'c')], change('x', 'c'))).toBe('covered');
   });
 
   test('a closed one holds nothing', () => {
@@ -123,7 +135,7 @@ describe('findings', () => {
 
   test('replays that lead back to each other end', () => {
     expect(
-      stateOf([faulty, replay, derived(step('a', 'b', { replayOf: [file('d')] }))], change('c', 'd')),
+      stateOf([faulty, replay, derived(step('a', 'b', { replayOf: file('d') }))], change('c', 'd')),
     ).toBe('findings');
   });
 });
@@ -149,7 +161,7 @@ describe('the floor of passes', () => {
 });
 
 test('an exact match admits reviews and no replays', () => {
-  const replay = derived(step('a', 'b', { replayOf: [] }));
+  const replay = derived(step('a', 'b', { kind: 'replay' }));
   expect(stateOf([replay])).toBe('covered');
   expect(stateOf([replay], undefined, { match: 'exact' })).toBe('unreviewed');
   expect(stateOf([review('a', 'b')], undefined, { match: 'exact' })).toBe('covered');

@@ -141,12 +141,13 @@ test.each(['a.js', './a.js', 'b/a.js', '<top>/a.js'])('a finding on %s holds tha
   project.refuses('git commit -m x a.js');
 });
 
-test('the same fault in another worktree is shown there in full', () => {
+test('the same fault in another worktree is held by its finding', () => {
   const { project } = blocked();
+  project.answer(silent);
   project.try(
     'git worktree add -q ../other; cd ../other; echo FAULT >> a.js; echo x >> a.js; review-gate review',
   );
-  expect(project.takePrompts().join()).toContain('\n+FAULT\n+x\n');
+  expect(project.refuses('git -C ../other commit -am x')).toContain('Planted fault');
 });
 
 test('a finding in one worktree does not hold another', () => {
@@ -199,7 +200,8 @@ test('only a person dismisses a blocking finding, and later reviews are told', (
     "exit 2
     stderr:
     review-gate: Only a person can dismiss a blocking finding, and there is no terminal here.
-    Ask the user to run this command in a terminal of their own."
+    Ask the user to run this in a terminal of their own:
+      review-gate dismiss <finding> --reason 'it is a fixture'"
   `);
   expect(project.asPerson(`CLAUDECODE=1 ${dismiss}`).status).toBe(2);
   expect(project.asPerson(dismiss).status).toBe(0);
@@ -245,6 +247,7 @@ test('after maxRounds the reviewer is not asked again, and a person decides', ()
   expect(
     project
       .run('review-gate log')
+      .replace(/#\w+/g, '')
       .replace(/#\w{8}/g, '')
       .replace(/^\S+Z|[\d.]+ (s|bytes)/gm, '…')
       .replace(/F-\w+/g, 'F-…'),

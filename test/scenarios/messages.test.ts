@@ -62,7 +62,7 @@ test('status lists each change with its state, for people and as JSON', () => {
     Nothing to review."
   `);
   project.run(
-    'echo x >> a.js; echo x >> README.md; review-gate review; echo x > "src/new\nline.js"; echo x > .env',
+    'echo x >> a.js; echo x >> README.md; review-gate review; echo x > "src/new\nline.js"; echo KEY=1 > .env',
   );
   expect(project.transcript('review-gate')).toMatchInlineSnapshot(`
     "exit 1
@@ -114,7 +114,7 @@ test.each([
   ['a damaged index, as JSON', 'echo junk > .git/index; review-gate status --json'],
   ['a broken HEAD', 'echo junk > .git/refs/heads/main; review-gate fingerprint'],
   ['a temp folder that is not there', 'TMPDIR=/nowhere git commit -am x'],
-  ['a state folder that cannot be written', 'echo > .git/review-gate/records; review-gate review'],
+  ['a state folder that cannot be written', 'ln -s nowhere .git/review-gate/records; review-gate review'],
   ['no git', 'rm ../bin/git; review-gate status'],
 ])('%s gives the cause and the remedy', (_, script) => {
   const project = new Project();
@@ -139,7 +139,7 @@ test('a git that is too old is named', () => {
 
 test.each([
   ['damaged', 's/a.js/b.js/', 'is damaged'],
-  ['from a newer version', 's/"format":1/"format":2/', 'was written by a newer review-gate (format 2)'],
+  ['from a newer version', 's/"format":2/"format":3/', 'was written by a newer review-gate (format 3)'],
 ])('a record that is %s counts for nothing, and a fresh review clears the commit', (_, edit, cause) => {
   const project = new Project();
   project.edit();

@@ -1,8 +1,7 @@
-import diffSequences from 'diff-sequences';
-import { ifPossible } from '../../platform/errors.js';
+import { diffArrays } from 'diff';
 
-// A tenth of a second. Past it there is no proof, and the change gets a review.
-const mostComparisons = 20_000_000;
+// The search is quadratic in this. Past it there is no proof, and the change gets a review.
+const mostMovedLines = 2000;
 
 /**
  * Whether a text lies between the two ends of a change: it has only the change's lines, in its order. That is so
@@ -14,23 +13,15 @@ export function liesBetween(before: string, part: string, after: string): boolea
   );
   const known = new Set([...start, ...end]);
   if (!middle.every((line) => known.has(line))) return false;
-  return ifPossible(() => distance(start, middle) + distance(middle, end) === distance(start, end)) === true;
+  return distance(start, middle) + distance(middle, end) === distance(start, end);
 }
 
-/** How many lines the shortest diff adds and removes. */
+/** How many lines the shortest diff adds and removes. Not a number, if the search was given up. */
 function distance(one: string[], other: string[]): number {
   // A line that the other side lacks is in no common run, and leaving it out makes the search short.
-  const [a, b] = [sharedWith(one, other), sharedWith(other, one)];
-  let comparisons = 0;
-  let common = 0;
-  const isCommon = (i: number, j: number): boolean => {
-    if (++comparisons > mostComparisons) throw new Error('The texts are too far apart.');
-    return a[i] === b[j];
-  };
-  diffSequences.default(a.length, b.length, isCommon, (length) => {
-    common += length;
-  });
-  return one.length + other.length - 2 * common;
+  const runs = diffArrays(sharedWith(one, other), sharedWith(other, one), { maxEditLength: mostMovedLines });
+  const common = runs?.reduce((sum, { added, removed, count }) => (added || removed ? sum : sum + count), 0);
+  return one.length + other.length - 2 * (common ?? Number.NaN);
 }
 
 function sharedWith(lines: string[], other: string[]): string[] {
