@@ -15,6 +15,7 @@ import { runGit } from '../git/run.js';
 import { editTree } from '../git/trees.js';
 import { digest } from '../platform/digest.js';
 import { toGateError, unavailableError, usageError } from '../platform/errors.js';
+import { sweepScratch } from '../platform/scratch.js';
 import { fingerprintOf, type TakenFingerprint } from './fingerprint.js';
 import { hashFilesOnce } from './large-files.js';
 import { parseStatus, type Status, statusCommand, type TrackedFile } from './status.js';
@@ -128,6 +129,7 @@ async function readStatus(git: Git, untrackedOption: string): Promise<Status> {
     index: git.repo.indexFile,
     config: throwawaySettings(git),
   });
+  sweepScratch();
   const { stdout } = await running.catch((error: unknown) => {
     const { message, remedy } = toGateError(error);
     const rebuild = 'If the index is damaged, move it away and rebuild it with: git reset';

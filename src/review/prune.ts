@@ -6,7 +6,6 @@ import { type Place, type Session, withSession } from '../check/session.js';
 import { fields } from '../git/run.js';
 import { ifPossible } from '../platform/errors.js';
 import { programEnvironment } from '../platform/programs/environment.js';
-import { sweepScratch } from '../platform/scratch.js';
 import { mark } from '../state/files.js';
 import { timeOf } from '../state/records.js';
 import { sweepState } from '../state/sweep.js';
@@ -21,7 +20,6 @@ export async function pruneIfDue({ cwd, env }: Place): Promise<void> {
     const stamp = path.join(layout.cache, 'pruned');
     if (Date.now() - (ifPossible(() => fs.statSync(stamp).mtimeMs) ?? 0) < day) return;
     mark(stamp);
-    sweepScratch();
 
     const old = records.ids().filter((id) => Date.now() - timeOf(id).getTime() > keptFor);
     const users = old.length > 0 ? await judgeEverything(session) : [];

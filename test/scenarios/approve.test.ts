@@ -47,7 +47,8 @@ test('a pipe or an agent cannot approve', () => {
     "exit 2
     stderr:
     review-gate: Only a person can approve, and there is no terminal here.
-    Ask the user to run this command in a terminal of their own."
+    Ask the user to run this in a terminal of their own:
+      review-gate approve"
   `);
   expect(project.asPerson('CODEX_THREAD_ID=1 review-gate approve').status).toBe(2);
   project.refuses('git commit -am x');
