@@ -23,3 +23,16 @@ test('receipts in format 1 still verify, by commit and by path, and cover no mor
     { ...whole, uncovered: ['a.js'] },
   ]);
 });
+
+test('receipts in format 2 still hold a finding, end it in another clone, and tell of a dismissal', () => {
+  const sandbox = new Sandbox();
+  sandbox.run(`git clone -q --mirror ${bundle.replace('format-1', 'format-2')} server.git`);
+  const verify = (branch: string) =>
+    JSON.parse(sandbox.try(`cd server.git; review-gate verify --json --remote . main..${branch}`).stdout);
+  const overrides = [{ action: 'dismissed', file: 'b.js', signer: 'bob@example.com', reason: 'meant' }];
+  expect(['open', 'topic', 'squashed'].map(verify)).toMatchObject([
+    { state: 'findings', rejected: [], findings: [{ title: 'Planted fault', line: 21 }] },
+    { state: 'satisfied', rejected: [], overrides },
+    { state: 'satisfied', rejected: [], overrides },
+  ]);
+});

@@ -194,3 +194,13 @@ test('a new file that is renamed in a later push, and then squashed', () => {
   );
   expect([team.uncovered(), team.uncovered('origin/main..origin/result')]).toEqual([[], []]);
 });
+
+test("a formatter's sweep, which the receipt calls a proof and no review", () => {
+  const team = new Team({ config: { format: ['sed', '-i', 's/^ *//'] } });
+  team.advanceMain("echo '  indented' >> a.js");
+  team.run('git pull -q origin main');
+  team.commit("sed -i 's/^ *//' a.js");
+  team.run('git push -q');
+  expect(team.statement().predicate.changes).toMatchObject([{ by: 'proof', proofs: ['format'], reviewers: [] }]);
+  expect(team.uncovered()).toEqual([]);
+});
