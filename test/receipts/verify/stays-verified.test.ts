@@ -201,6 +201,8 @@ test("a formatter's sweep, which the receipt calls a proof and no review", () =>
   team.run('git pull -q origin main');
   team.commit("sed -i 's/^ *//' a.js");
   team.run('git push -q');
-  expect(team.statement().predicate.changes).toMatchObject([{ by: 'proof', proofs: ['format'], reviewers: [] }]);
+  expect(team.statement().predicate.changes).toMatchObject([
+    { by: 'proof', proofs: ['format'], reviewers: [] },
+  ]);
   expect(team.uncovered()).toEqual([]);
 });
