@@ -9,12 +9,15 @@ test('the defaults block, and exempt only Markdown', () => {
     {
       "blockOn": "major",
       "checkpoints": "off",
+      "context": "repository",
       "exempt": [
         "**/*.md",
       ],
+      "generated": [],
       "instructions": [
         "AGENTS.md",
         "REVIEW.md",
+        "CLAUDE.md",
       ],
       "ledger": "docs/deferred-work.md",
       "match": "content",

@@ -11,10 +11,10 @@ test('the tools, and what each says of its effects', async () => {
   );
   expect(lines).toMatchInlineSnapshot(`
     [
-      "status(staged, commit, plan, paths, directory) reads",
-      "review(staged, commit, plan, paths, directory)",
-      "findings(staged, commit, plan, directory) reads",
-      "dispute(id, reason, staged, commit, plan, directory)",
+      "status(staged, commit, range, plan, paths, directory) reads",
+      "review(staged, commit, range, plan, paths, message, directory)",
+      "findings(staged, commit, range, plan, directory) reads",
+      "dispute(id, reason, staged, commit, range, plan, directory)",
       "defer(id, reason, directory)",
       "ledger_list(all, directory) reads",
       "ledger_add(title, reason, location, severity, directory)",
@@ -90,7 +90,7 @@ test('a failure is a result with its cause and remedy, and the server goes on', 
       review-gate approve",
       "error: review-gate: There is no finding "<finding>".
     List the open ones with the \`findings\` tool.",
-      "error: review-gate: \`staged\`, \`commit\` and \`plan\` exclude each other.
+      "error: review-gate: \`staged\`, \`commit\`, \`range\` and \`plan\` exclude each other.
     Pass at most one of them.",
       "error: Input validation error: Invalid arguments for tool review: approve: Invalid key: Expected never but received "approve"",
     ]

@@ -60,9 +60,20 @@ test('the reviewer sees how a conflict was resolved, and nothing else from upstr
   project.review();
   expect(project.takePrompts()[0]?.replace(/^.*<diff \w+>\n|<\/diff.*$/gs, '')).toMatchInlineSnapshot(`
     "diff --git a/a.js b/a.js
-    --- a/a.js
-    +++ b/a.js
-    @@ -13,13 +13,9 @@
+    conflict: the diff starts from git's own merge, and shows how it was resolved
+    @@ -1,26 +1,21 @@
+     1
+     2
+     3
+     4
+     5
+     6
+     7
+     8
+     9
+     10
+     11
+     12
      13
      14
      15
@@ -73,6 +84,7 @@ test('the reviewer sees how a conflict was resolved, and nothing else from upstr
      20
     -<<<<<<< ours
     -edit1
+    -||||||| base
     -=======
     -theirs
     ->>>>>>> theirs

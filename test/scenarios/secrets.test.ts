@@ -99,7 +99,7 @@ test('different bytes look different, in text and in names, and a new encoding i
   const prompt = project.takePrompts().join();
   expect(prompt).toContain('-drop \\xee\n+drop \\xef\n');
   expect(prompt).toContain('-drop \\xee\n+drop \\\\xee\n');
-  expect(prompt).toContain('+++ b/\\xee\n');
+  expect(prompt).toContain(' b/\\xee\n');
   expect(prompt).toContain('line ends: was LF, now CRLF\n');
   expect(prompt).toContain('encoding: was UTF-8, now UTF-16LE\n');
 });

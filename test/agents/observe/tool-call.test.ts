@@ -50,7 +50,7 @@ test('prose and failures cover nothing, and the agent is told what to ask for', 
     "review-gate: this run of mcp__codex__review does not count as a review. The reviewer's answer is not one whole JSON value: LGTM.
 
     Ask the reviewer to answer with this JSON and nothing else, with "findings":[] if it finds nothing:
-    {"findings":[{"severity":"major","file":"path","line":1,"title":"one line","detail":"the case, and the fix"}],"resolved":[]}"
+    {"findings":[{"severity":"major","file":"path","line":1,"quote":"the faulty code","title":"one line","detail":"the case, and the fix"}],"resolved":[]}"
   `);
   expect(await project.call({}, pass, undefined, { failed: true })).toContain('does not count');
   project.refuses('git commit -am x');

@@ -15,7 +15,7 @@ function widened(before: string, text: string, budget: number) {
   fs.writeFileSync(path.join(cwd, 'old'), before);
   fs.writeFileSync(path.join(cwd, 'new'), text);
   const { stdout } = spawnSync('git', ['diff', '--no-index', 'old', 'new'], options);
-  const hunks = stdout && stdout.slice(stdout.indexOf('\n@@ ') + 1);
+  const hunks = stdout.slice(stdout.indexOf('\n@@ ') + 1);
   return widen([{ hunks, text }], budget).join();
 }
 
