@@ -297,7 +297,9 @@ test('the reviewer is shown the faulty code, and told which diffs leave out what
 test('when faulty lines move to another file, the reviewer is told of the fault', () => {
   const { project } = blocked();
   project.try('git checkout -q a.js; echo FAULT >> b.js; review-gate review');
-  expect(project.takePrompts().join()).toMatch(/has that fault\.\n<earlier \w+>\nblocker a.js:21: Planted fault/);
+  expect(project.takePrompts().join()).toMatch(
+    /has that fault\.\n<earlier \w+>\nblocker a.js:21: Planted fault/,
+  );
 });
 
 test.each([
