@@ -44,7 +44,8 @@ interface Side {
   isWithheld: boolean;
 }
 
-const contextLines = { withTools: 3, without: 8 };
+/** A reviewer with tools can ask for more, and the bytes are better spent on whole functions. */
+const contextLines = { withTools: 2, without: 8 };
 
 /** The histogram algorithm gives the best diffs, but its time grows with the square of a file's size. */
 const largestForHistogram = 256 * 1024;
