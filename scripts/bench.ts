@@ -2,6 +2,7 @@ import os from 'node:os';
 import { $, argv } from 'zx';
 import { benchCommands } from './bench/commands.js';
 import { benchFetch } from './bench/fetch.js';
+import { benchGrowth } from './bench/growth.js';
 import { benchHistory } from './bench/history.js';
 import type { Result } from './bench/measure.js';
 import { withProject } from './bench/project.js';
@@ -40,6 +41,7 @@ const parts: Record<string, () => Promise<void>> = {
       );
     }
   },
+  growth: async () => print('Growth', await benchGrowth(3)),
   history: async () => print('A long history', await benchHistory(runs)),
   fetch: async () => print('A large fetch', await benchFetch(runs)),
   starts: async () => print('Starts of Node', await benchNodeStarts()),

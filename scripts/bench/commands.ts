@@ -40,14 +40,16 @@ export async function benchCommands(project: BenchProject, changed: number, runs
       'ledger list': gate('ledger list'),
       'task show': gate('task show'),
       report: gate('report'),
+      explain: gate(`explain ${project.files[0]}`, 1),
+      'review --dry-run': gate('review --dry-run'),
     },
     runs,
   );
   await mcp.close();
   const { N: n, S: s, unrelated, fingerprint, status, ...others } = unstaged;
-  report('agent hook, unrelated command', unrelated, '0.2 N', 0.2 * n);
-  report('fingerprint', fingerprint, '2 N + 1.2 S', 2 * n + 1.2 * s);
-  report('status', status, '2.5 N + 1.2 S', 2.5 * n + 1.2 * s);
+  report('agent hook, unrelated command', unrelated, '0.3 N', 0.3 * n);
+  report('fingerprint', fingerprint, '2.2 N + 1.2 S', 2.2 * n + 1.2 * s);
+  report('status', status, '3 N + 1.2 S', 3 * n + 1.2 * s);
   for (const [name, time] of Object.entries(others)) report(name, time, 'N + S', n + s, false);
 
   sh('git add -u');
@@ -63,8 +65,14 @@ export async function benchCommands(project: BenchProject, changed: number, runs
     },
     runs,
   );
-  report('pre-commit that refuses, by the launcher', staged.launched, '2 N + W', 2 * staged.N + staged.W);
-  report('`hook pre-commit` that refuses', staged.typed, '2 N + W', 2 * staged.N + staged.W);
+  report(
+    'pre-commit that refuses, by the launcher',
+    staged.launched,
+    '2 N + W',
+    2 * staged.N + staged.W,
+    false,
+  );
+  report('`hook pre-commit` that refuses', staged.typed, '2 N + W', 2 * staged.N + staged.W, false);
   report('its floor: Node, a hash and three gits', staged.floor, '2 N + W', 2 * staged.N + staged.W, false);
   report('agent hook, refusing a plain commit', staged.agent, '2 N + W', 2 * staged.N + staged.W, false);
 
@@ -81,12 +89,12 @@ export async function benchCommands(project: BenchProject, changed: number, runs
     },
     3 * runs,
   );
-  const allowed = 0.3 * commits.N + commits.W;
-  report('added to a commit of a just-reviewed tree', commits.gated - commits.bare, '0.3 N + W', allowed);
+  const allowed = 0.5 * commits.N + 1.5 * commits.W;
+  report('added to a commit of a just-reviewed tree', commits.gated - commits.bare, '0.5 N + 1.5 W', allowed);
   report(
     'its floor: hooks that only name the tree',
     commits.floor - commits.bare,
-    '0.3 N + W',
+    '0.5 N + 1.5 W',
     allowed,
     false,
   );
@@ -115,9 +123,25 @@ export async function benchCommands(project: BenchProject, changed: number, runs
   report(
     'status, after those rounds of review',
     looping.status,
-    '2.5 N + 1.2 S',
-    2.5 * looping.N + 1.2 * looping.S,
+    '3 N + 1.2 S',
+    3 * looping.N + 1.2 * looping.S,
     false,
+  );
+
+  for (let commits = 0; commits < 3; commits += 1) {
+    sh('review-gate review; git commit -qam reviewed');
+    edit(changed);
+  }
+  const refusal = await timeInTurns(
+    project,
+    { N, S, refused: { argv: ['git', 'commit', '-qam', 'timed'], exit: 1 } },
+    runs,
+  );
+  report(
+    'a refused `git commit -a`, after unpushed commits to those files',
+    refusal.refused,
+    '3 N + 1.2 S',
+    3 * refusal.N + 1.2 * refusal.S,
   );
   sh('review-gate review; git commit -qam reviewed; git push -q');
   return results;

@@ -1,9 +1,9 @@
 import path from 'node:path';
-import { fs } from 'zx';
 import type { Change } from '../../src/gate/change.js';
 import { parseRawDiff } from '../../src/git/diff.js';
 import { stateLayout } from '../../src/state/layout.js';
 import { Records } from '../../src/state/records.js';
+import { addCommits } from './growth.js';
 import { milliseconds, type Result, type Subject, timeInTurns } from './measure.js';
 import { type BenchProject, withProject } from './project.js';
 
@@ -44,17 +44,9 @@ export function benchHistory(runs: number): Promise<Result[]> {
 }
 
 /** Each commit took ten rounds of review, nine of them on drafts that were never committed. */
-function age({ top, files, sh }: BenchProject): void {
-  const commits = Array.from({ length: size.commits }, (_, n) => {
-    const file = files[n % files.length] as string;
-    const content = `${fs.readFileSync(path.join(top, file), 'latin1')}/* commit ${n} */\n`;
-    const header = `commit refs/heads/main\ncommitter You <you@example.com> now\ndata 0\n${n === 0 ? 'from origin/main\n' : ''}`;
-    return `${header}M 100644 inline ${file}\ndata <<END\n${content}END\n`;
-  });
-  sh(
-    'touch .git/review-gate/off; git fast-import --quiet --date-format=now; rm .git/review-gate/off; git reset -q --hard',
-    { input: commits.join('') },
-  );
+function age(project: BenchProject): void {
+  const { top, files, sh } = project;
+  addCommits(project, 'main', size.commits, (n) => files[n % files.length] as string);
   const diffs = sh('git rev-list --reverse origin/main..main | git diff-tree --stdin -r -z --raw').buffer();
   const records = new Records(stateLayout(path.join(top, '.git')), '');
   for (const [{ path: file, before, after }] of parseRawDiff(diffs).slice(1) as [Change][]) {

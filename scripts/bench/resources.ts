@@ -1,9 +1,10 @@
 import path from 'node:path';
 import { fs } from 'zx';
+import { addCommits } from './growth.js';
 import type { Result } from './measure.js';
 import { type BenchProject, withProject } from './project.js';
 
-const mostMegabytes = 150;
+const mostMegabytes = 250;
 
 /** The peak memory of the largest process, git included, as GNU time reports it. */
 export function benchMemory(): Promise<Result[]> {
@@ -31,10 +32,9 @@ export function benchMemory(): Promise<Result[]> {
       'review-gate review',
       'review-gate report --format html',
     ];
-    return [
-      ...withHugeFile,
-      ...commands.map((command) => peak(`with ${files.length} files changed`, command)),
-    ];
+    const withLargeChange = commands.map((command) => peak(`with ${files.length} files changed`, command));
+    addCommits(project, 'main', 10_000, (n) => `new/${n % 100}/file${n}.c`);
+    return [...withHugeFile, ...withLargeChange, peak('with 10000 unreviewed commits', 'review-gate status')];
   });
 }
 

@@ -83,6 +83,25 @@ export async function listCommits(
   });
 }
 
+/** Those of some refs whose commits `known` does not reach. For a single one, asking is not worth a process. */
+export async function outside<Ref extends { commit: string }>(
+  git: Git,
+  refs: Ref[],
+  known: string[],
+): Promise<Ref[]> {
+  if (refs.length < 2) return refs;
+  const listed = new Set(
+    (
+      await listCommits(
+        git,
+        refs.map(({ commit }) => commit),
+        known,
+      )
+    ).map(({ oid }) => oid),
+  );
+  return refs.filter(({ commit }) => listed.has(commit));
+}
+
 /** The parents of a set of commits that are not in the set themselves. */
 export function boundaryOf(commits: CommitNode[]): string[] {
   const inside = new Set(commits.map(({ oid }) => oid));

@@ -3,7 +3,7 @@ import type { Session } from '../check/session.js';
 import { modes, toGitPath } from '../gate/change.js';
 import type { PushedRef } from '../gate/push.js';
 import { holdsNoWork } from '../gate/push.js';
-import { putCommit, treeOf } from '../git/commits.js';
+import { outside, putCommit, treeOf } from '../git/commits.js';
 import { readHead } from '../git/head.js';
 import { editTree } from '../git/trees.js';
 import { ownCommand } from '../messages/own-command.js';
@@ -51,9 +51,10 @@ export async function prePush(session: Session, push: Push): Promise<HookOutcome
 
 export async function judgePush(session: Session, pushed: PushedRef[]): Promise<HookOutcome> {
   let outcome = pass;
-  // One walk for all of them.
-  await session.history.walkTo(pushed.map(({ commit }) => commit));
-  for (const { ref, commit } of pushed) {
+  // `--tags` may name thousands that have long been on the remote.
+  const untrusted = await outside(session.git, pushed, await session.trust.tips());
+  await session.history.walkTo(untrusted.map(({ commit }) => commit));
+  for (const { ref, commit } of untrusted) {
     const { base, refused: items } = await decidePush(session, commit);
     if (items.length === 0) continue;
     const { config } = base.policy;
@@ -71,19 +72,25 @@ async function readUpdates(
   input: string,
 ): Promise<{ pushed: PushedRef[]; replaced: string[] }> {
   const { git } = session;
-  const pushed: PushedRef[] = [];
-  const replaced: string[] = [];
-  for (const line of input.split('\n').filter(Boolean)) {
-    const [, source = '', local = '', ref = '', remote = ''] =
-      /^(.*) ([0-9a-f]{40,64}) (\S+) ([0-9a-f]{40,64})$/.exec(line) ?? [];
-    if (!ref) throw unavailableError(`git gave pre-push a line that cannot be read: ${line}`);
-    // Both names count, or any commit could go up as a note.
-    if ((holdsNoWork(source) && holdsNoWork(ref)) || /^0+$/.test(local)) continue;
-    pushed.push({ ref, commit: await asCommit(session, local, ref) });
-    const there = /^0+$/.test(remote) ? undefined : await git.info(`${remote}^{}`);
-    if (there?.type === 'commit') replaced.push(there.oid);
-  }
-  return { pushed, replaced };
+  const updates = input
+    .split('\n')
+    .filter(Boolean)
+    .flatMap((line) => {
+      const [, source = '', local = '', ref = '', remote = ''] =
+        /^(.*) ([0-9a-f]{40,64}) (\S+) ([0-9a-f]{40,64})$/.exec(line) ?? [];
+      if (!ref) throw unavailableError(`git gave pre-push a line that cannot be read: ${line}`);
+      // Both names count, or any commit could go up as a note.
+      return (holdsNoWork(source) && holdsNoWork(ref)) || /^0+$/.test(local) ? [] : { local, ref, remote };
+    });
+  const [pushed, there] = await Promise.all([
+    Promise.all(
+      updates.map(async ({ local, ref }) => ({ ref, commit: await asCommit(session, local, ref) })),
+    ),
+    Promise.all(
+      updates.filter(({ remote }) => !/^0+$/.test(remote)).map(({ remote }) => git.info(`${remote}^{}`)),
+    ),
+  ]);
+  return { pushed, replaced: there.flatMap((object) => (object?.type === 'commit' ? object.oid : [])) };
 }
 
 /**

@@ -77,7 +77,9 @@ export class Sandbox {
 
   /** Runs a shell script, which may fail. */
   try(script: string, input = '') {
-    const options = { cwd: this.cwd, env: this.env, input, encoding: 'utf8', maxBuffer: 2 ** 30 } as const;
+    // Vitest's own time-out cannot end a synchronous call.
+    const limits = { maxBuffer: 2 ** 30, timeout: 300_000, killSignal: 'SIGKILL' } as const;
+    const options = { cwd: this.cwd, env: this.env, input, encoding: 'utf8', ...limits } as const;
     const { status, stdout, stderr } = spawnSync(
       path.join(this.bin, 'bash'),
       ['--norc', '-ec', script],

@@ -1,7 +1,7 @@
 import type { Session } from '../../check/session.js';
 import type { PushedRef } from '../../gate/push.js';
 import { holdsNoWork } from '../../gate/push.js';
-import { listCommits } from '../../git/commits.js';
+import { outside } from '../../git/commits.js';
 import { fields } from '../../git/run.js';
 import { asCommit, judgePush } from '../../hooks/pre-push.js';
 import type { HookOutcome } from '../../messages/refusal.js';
@@ -19,9 +19,10 @@ export async function judgePlannedPush(
   const refs = await localRefs(session);
   const { remote, refspecs } = await withDefaults(session, content, refs);
   const resolved = await Promise.all(refspecs.map((refspec) => resolve(session, refspec, refs)));
-  const pushed = await untrusted(
-    session,
+  const pushed = await outside(
+    session.git,
     resolved.flat().filter(({ ref }) => !holdsNoWork(ref)),
+    await session.trust.tips(),
   );
   const outcome = await judgePush(session, pushed);
   if (!outcome.message) return outcome;
@@ -51,18 +52,6 @@ async function resolve(session: Session, refspec: string, refs: string[]): Promi
     return object ? [{ ref, commit: await asCommit(session, object.oid, ref) }] : [];
   });
   return (await Promise.all(pushed)).flat();
-}
-
-/** `--tags` may name thousands that have long been on the remote. */
-async function untrusted({ git, trust }: Session, refs: PushedRef[]): Promise<PushedRef[]> {
-  if (refs.length < 2) return refs;
-  const commits = await listCommits(
-    git,
-    refs.map(({ commit }) => commit),
-    await trust.tips(),
-  );
-  const listed = new Set(commits.map(({ oid }) => oid));
-  return refs.filter(({ commit }) => listed.has(commit));
 }
 
 /** A tag that no branch reaches has most likely been fetched. */

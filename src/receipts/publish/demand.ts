@@ -1,6 +1,7 @@
 import type { Session } from '../../check/session.js';
 import { modes } from '../../gate/change.js';
 import { policyFile } from '../../gate/policy.js';
+import { boundaryOf, listCommits } from '../../git/commits.js';
 import type { Git } from '../../git/git.js';
 
 /** Why a push needs a receipt. */
@@ -27,12 +28,13 @@ export async function receiptDemand(
   remote: string,
   tips: string[],
 ): Promise<Demand | undefined> {
-  const { git, history, policies } = session;
+  const { git, trust, policies } = session;
   const trunk = await findTrunk(git, remote);
-  const candidates = new Set([...(trunk ? [trunk.commit] : []), ...tips]);
-  for (const tip of tips) for (const oid of (await history.baseOf([tip])).upstream) candidates.add(oid);
-  for (const commit of candidates) {
-    const file = await git.info(`${commit}:${policyFile}`);
+  const under = boundaryOf(await listCommits(git, tips, await trust.tips()));
+  const candidates = [...new Set([...(trunk ? [trunk.commit] : []), ...tips, ...under])];
+  const files = await Promise.all(candidates.map((commit) => git.info(`${commit}:${policyFile}`)));
+  for (const [index, commit] of candidates.entries()) {
+    const file = files[index];
     const policy = file?.type === 'blob' ? await policies.of(`${modes.file}:${file.oid}`) : undefined;
     const receipts = policy?.config.receipts;
     if (receipts) return { commit, trunk, withText: receipts.findings === 'full' };

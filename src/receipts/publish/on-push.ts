@@ -1,5 +1,6 @@
 import { type Session, withSession } from '../../check/session.js';
 import type { PushedRef } from '../../gate/push.js';
+import { outside } from '../../git/commits.js';
 import type { Git } from '../../git/git.js';
 import { fields } from '../../git/run.js';
 import { toGateError, usageError } from '../../platform/errors.js';
@@ -40,7 +41,8 @@ export async function publishForPush(
   // A fork may not have caught up with the trunk, whose commits are not ours to speak for.
   if (trunk && trunk.remote !== push.remote) skipped.push(trunk.commit);
   const receipts: Receipt[] = [];
-  for (const tip of new Set(push.pushed.map((ref) => ref.commit))) {
+  const fresh = await outside(outer.git, push.pushed, [...held, ...skipped]);
+  for (const tip of new Set(fresh.map((ref) => ref.commit))) {
     receipts.push(...(await draftReceipts(outer, { tip, held, skipped, trunk: trunk?.commit, withText })));
   }
   if (receipts.length === 0) return undefined;
