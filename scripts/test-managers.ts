@@ -6,6 +6,7 @@ const managers = {
   husky: '9.1.7',
   lefthook: '2.3.3',
   'lint-staged': '16.4.0',
+  prettier: '3.6.2',
   'simple-git-hooks': '2.14.0',
 };
 
