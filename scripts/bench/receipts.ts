@@ -12,15 +12,17 @@ import { refName } from '../../src/receipts/format/ref-name.js';
 import { writeStatement } from '../../src/receipts/format/statement.js';
 
 const cli = path.join(import.meta.dirname, '../../dist/cli.cjs');
-const size = { commits: 500, files: 200, few: 10, many: 10_000, perBlocker: 10, runs: 5 };
-const limit = 3;
+const size = { commits: 500, files: 200, few: 10, many: 10_000, perBlocker: 10, rules: 50, runs: 5 };
+const limits = { receipts: 3, rules: 1.5 };
+
+type Case = [remote: string, range: string];
 
 type Run = (command: string[], input?: string) => Buffer;
 
 /**
  * Times `verify` of one range against a remote that holds only its own 10 receipts, and one that holds
  * 10,000. The others are validly signed and for the same files, some are newer than the range's, and one
- * in ten leaves a blocker open.
+ * in ten leaves a blocker open. Then it times that range on a base with rules, and on one with none.
  */
 export async function benchReceipts(): Promise<{ name: string; ratio: number; limit: number }[]> {
   return withDir(
@@ -29,25 +31,31 @@ export async function benchReceipts(): Promise<{ name: string; ratio: number; li
       const run: Run = ([program = '', ...args], input) =>
         execFileSync(program, args, { cwd: home, env, input, maxBuffer: 2 ** 30, stdio: 'pipe' });
       makeRemotes(run, home);
-      return ['pushed', 'rebased'].map((branch) => ({
+      const byReceipts = ['pushed', 'rebased'].map((branch) => ({
         name: `verify of ${size.commits} commits (${branch}), ${size.many} receipts against ${size.few}`,
-        ratio: compare(run, home, branch),
-        limit,
+        ratio: compare(run, home, ['few', `main..${branch}`], ['many', `main..${branch}`]),
+        limit: limits.receipts,
       }));
+      const byRules = {
+        name: `verify of ${size.commits} commits, ${size.rules} rules against none`,
+        ratio: compare(run, home, ['approved', 'main..pushed'], ['approved', 'ruled..pushed']),
+        limit: limits.rules,
+      };
+      return [...byReceipts, byRules];
     },
     { unsafeCleanup: true },
   );
 }
 
 /** The ratio of the fastest runs, taken in turns so that a busy machine slows both alike. */
-function compare(run: Run, home: string, branch: string): number {
-  const time = (remote: string): number => {
+function compare(run: Run, home: string, plain: Case, loaded: Case): number {
+  const time = ([remote, range]: Case): number => {
     const start = performance.now();
-    const verify = ['verify', '--remote', `file://${home}/${remote}`, `main..${branch}`];
+    const verify = ['verify', '--remote', `file://${home}/${remote}`, range];
     run(['env', 'GIT_DIR=clone', process.execPath, cli, ...verify]);
     return performance.now() - start;
   };
-  const pairs = Array.from({ length: size.runs }, () => [time('few'), time('many')] as const);
+  const pairs = Array.from({ length: size.runs }, () => [time(plain), time(loaded)] as const);
   return Math.min(...pairs.map(([, many]) => many)) / Math.min(...pairs.map(([few]) => few));
 }
 
@@ -75,8 +83,8 @@ function makeRemotes(run: Run, home: string): void {
     changes: changes.map((change) => ({
       ...change,
       by: 'model',
-      reviewers: ['bench'],
-      coveredBy: ['bench'],
+      reviewers: ['codex'],
+      coveredBy: ['codex'],
       passes: 1,
     })),
   });
@@ -97,10 +105,23 @@ function makeRemotes(run: Run, home: string): void {
       age % size.perBlocker === 0 ? [unrelatedBlocker(age)] : [],
     ),
   );
-  const receipts = signAll(run, home, [...own, ...others]);
-  for (const [remote, amount] of Object.entries({ few: size.few, many: size.many })) {
+  const net = new Map(diffs.flat().map(({ path, after }) => [path, after]));
+  const approval: Receipt = {
+    ...receipt(commits.at(-1) as string, 0, []),
+    changes: [...net].map(([path, after]) => ({
+      path,
+      before: 'absent',
+      after,
+      by: 'person',
+      reviewers: ['bench'],
+      passes: 1,
+    })),
+  };
+  const [approved = '', ...receipts] = signAll(run, home, [approval, ...own, ...others]);
+  const few = receipts.slice(0, size.few);
+  for (const [remote, held] of Object.entries({ few, many: receipts, approved: [...few, approved] })) {
     run(['git', 'clone', '--quiet', '--bare', 'clone', remote]);
-    run(['git', '-C', remote, 'fast-import'], receipts.slice(0, amount).join(''));
+    run(['git', '-C', remote, 'fast-import'], held.join(''));
     run(['git', '-C', remote, 'pack-refs', '--all']);
   }
 }
@@ -111,6 +132,13 @@ function history(publicKey: string): string {
     '.review-gate.json': '{"receipts": {"signers": "signers"}}',
     signers: `bench ${publicKey}`,
   };
+  // Each file is under one rule, which asks for all that a rule can.
+  const rules = Array.from({ length: size.rules }, (_, index) => ({
+    paths: [`packages/${index}/**`, `src/{${[0, 1, 2, 3].map((step) => index + step * size.rules)}}.js`],
+    blockOn: 'minor',
+    reviewers: ['codex'],
+    approvals: 1,
+  }));
   const work = (branch: string): string[] => [
     `reset refs/heads/${branch}\nfrom refs/heads/main\n`,
     ...Array.from({ length: size.commits }, (_, index) =>
@@ -122,6 +150,10 @@ function history(publicKey: string): string {
     ...work('pushed'),
     commit('refs/heads/main', { later: 'later\n' }),
     ...work('rebased'),
+    'reset refs/heads/ruled\nfrom refs/heads/main\n',
+    commit('refs/heads/ruled', {
+      '.review-gate.json': JSON.stringify({ receipts: { signers: 'signers' }, rules }),
+    }),
   ].join('');
 }
 

@@ -1,6 +1,5 @@
-import { requireConfig } from '../config/parse.js';
 import type { GitPath } from '../gate/change.js';
-import { absent, byPath, oidOf } from '../gate/change.js';
+import { byPath } from '../gate/change.js';
 import { netOf } from '../gate/debt.js';
 import type { FileStatus, FileVerdicts } from '../gate/decision.js';
 import {
@@ -13,15 +12,15 @@ import {
   unsatisfied,
   withWayOut,
 } from '../gate/decision.js';
-import { isCheckpoint, policyPath } from '../gate/policy.js';
+import { isCheckpoint } from '../gate/policy.js';
 import { readCommit } from '../git/commits.js';
-import { versionAt } from '../git/trees.js';
 import { mapLimited } from '../platform/map-limited.js';
 import { followingFindings } from './findings.js';
 import type { CommitBase } from './history/commit-base.js';
 import { judgeChanges } from './judge-changes.js';
 import { isPart } from './proofs.js';
 import type { Session } from './session.js';
+import { requireSoundConfig } from './sound-config.js';
 import { findWithheld } from './withheld.js';
 import type { Work } from './work.js';
 import { workOf } from './work.js';
@@ -111,13 +110,4 @@ async function findWaysOut(session: Session, base: CommitBase, files: FileStatus
     const followed = verdict.route ? [] : await followingFindings(session, change, base.policy.rules);
     return withWayOut(file, withheld.get(change.path), followed);
   });
-}
-
-/** A commit may not bring in a broken config, nor go on with one. Only the commit that mends it passes. */
-async function requireSoundConfig({ git }: Session, { base, changes }: Work): Promise<void> {
-  const version =
-    changes.find(({ path }) => path === policyPath)?.after ?? (await versionAt(git, base.tree, policyPath));
-  // An edit that is not staged has no blob yet. The hook will see it.
-  const blob = version === absent ? undefined : await git.find(oidOf(version));
-  if (blob) requireConfig(blob.content);
 }

@@ -3,6 +3,7 @@ import { absent, afterOf, beforeOf, hasBlob, oidOf } from '../gate/change.js';
 import type { Evidence } from '../gate/evidence.js';
 import { trustedCommitsIn, withoutCommits, withStepsThat } from '../gate/evidence.js';
 import { changeKey, needsMarks } from '../gate/following.js';
+import type { Named } from '../gate/path-rules.js';
 import { isRenameGrounded } from '../gate/receipts.js';
 import type { Step } from '../gate/record.js';
 import type { JudgedChange } from '../gate/verdict.js';
@@ -71,7 +72,7 @@ async function withGroundedRenames(
 export async function reachedFrom(
   session: Sources,
   base: CommitBase,
-  { path, version: before }: FileVersion,
+  { path, version: before, formerPath }: FileVersion & Named,
 ): Promise<(JudgedChange & { route: Step[] })[]> {
   const { loader, git } = session;
   const steps = [
@@ -81,7 +82,7 @@ export async function reachedFrom(
   ];
   if (!steps.some(({ from }) => from === before)) return [];
   const targets = [...new Set(steps.map(({ to }) => to))].filter((after) => after !== before);
-  const changes = targets.slice(0, mostTried).map((after) => ({ path, before, after }));
+  const changes = targets.slice(0, mostTried).map((after) => ({ path, before, after, formerPath }));
   const evidence = await evidenceOn(session, base, changes);
   const blobs = await Promise.all(changes.map(({ after }) => !hasBlob(after) || git.info(oidOf(after))));
   const { rules } = base.policy;

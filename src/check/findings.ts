@@ -3,10 +3,11 @@ import { afterOf, beforeOf } from '../gate/change.js';
 import type { Trail } from '../gate/evidence.js';
 import { openFindings, resolvedOn } from '../gate/evidence.js';
 import type { Finding } from '../gate/finding.js';
-import { blocks, distinctFindings } from '../gate/finding.js';
+import { distinctFindings } from '../gate/finding.js';
 import { follows } from '../gate/following.js';
 import type { ChangeMarks, Marks } from '../gate/footprint.js';
 import { marksOf } from '../gate/footprint.js';
+import { blocks, holding } from '../gate/path-rules.js';
 import type { Rules } from '../gate/policy.js';
 import { textOf } from '../gate/text.js';
 import type { Git } from '../git/git.js';
@@ -35,19 +36,22 @@ export function trailsOf({ loader, records }: Sources, path: GitPath): Trail[] {
 export async function followingFindings(
   session: Sources,
   change: Change,
-  { blockOn }: Rules,
+  rules: Rules,
   from = beforeOf(change),
 ): Promise<Finding[]> {
   const trails = [...new Set([change.path, from.path])]
     .flatMap((path) => trailsOf(session, path))
-    .filter(({ finding, left }) => blocks(finding, blockOn) && left?.length !== 0);
+    .map((trail) => ({ ...trail, finding: holding(trail.finding, [change], rules) }))
+    .filter(({ finding, left }) => blocks(finding, rules) && left?.length !== 0);
   if (trails.length === 0) return [];
   const marks = await marksOfChange(session.git, from, afterOf(change));
   const resolved = resolvedOn(afterOf(change), session.loader.evidenceAbout([afterOf(change)]));
   return distinctFindings(
     trails
       .filter((trail) => follows(trail, marks) && !resolved.includes(trail.finding.id))
-      .map(({ finding }) => (finding.path === from.path ? { ...finding, path: change.path } : finding)),
+      .map(({ finding }) =>
+        finding.path === from.path ? holding({ ...finding, path: change.path }, [from], rules) : finding,
+      ),
   );
 }
 

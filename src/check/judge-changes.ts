@@ -1,10 +1,11 @@
 import type { Change } from '../gate/change.js';
 import type { Step } from '../gate/record.js';
 import type { JudgedChange } from '../gate/verdict.js';
-import { isSatisfied, judge, type Verdict } from '../gate/verdict.js';
+import { isSatisfied, judge, routesIn, type Verdict } from '../gate/verdict.js';
 import { debug } from '../platform/debug.js';
 import { keepBlobs } from '../state/blobs.js';
 import { evidenceOn } from './evidence.js';
+import { withFormerPaths } from './former-paths.js';
 import type { CommitBase } from './history/commit-base.js';
 import { deriveVersionBumps } from './proofs.js';
 import { formerNames } from './replay/former-names.js';
@@ -21,13 +22,15 @@ export interface JudgeOptions {
 export async function judgeChanges(
   session: Sources,
   base: CommitBase,
-  changes: Change[],
+  asked: Change[],
   { lookCloser = () => true }: JudgeOptions = {},
 ): Promise<JudgedChange[]> {
+  const changes = await withFormerPaths(session.git, asked, base.policy.rules);
+  const skipped = new Set(changes.filter((_, index) => !lookCloser(asked[index] as Change)));
   const verdicts = await judgeAll(session, base, changes);
   const doubtful = (): Change[] =>
     [...verdicts].flatMap(([change, verdict]) =>
-      isSatisfied(verdict) || verdict.route || !lookCloser(change) ? [] : change,
+      isSatisfied(verdict) || verdict.route || skipped.has(change) ? [] : change,
     );
   const askAgainWith = async (steps: Step[]): Promise<void> => {
     if (steps.length === 0) return;
@@ -63,7 +66,10 @@ async function judgeAll(
 
 /** The branch or the blobs that a step came from may be gone by the time of the push. */
 async function recordUsed({ loader, records, git, layout }: Sources, verdicts: Verdict[]): Promise<void> {
-  const steps = verdicts.flatMap(({ route = [] }) => route).flatMap((step) => loader.takeDerived(step));
+  const steps = verdicts
+    .flatMap(routesIn)
+    .flat()
+    .flatMap((step) => loader.takeDerived(step));
   if (steps.length === 0) return;
   try {
     await keepBlobs(

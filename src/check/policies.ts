@@ -2,7 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { defaultConfig, parseConfig, requireConfig } from '../config/parse.js';
 import { commandOf, reviewersOf, wordsIn } from '../config/reviewers.js';
+import { ruleReviewers, rulesByPathOf } from '../config/rules.js';
 import type { Config } from '../config/schema.js';
+import type { GitPath } from '../gate/change.js';
 import { absent, oidOf, toGitPath, type Version } from '../gate/change.js';
 import type { Rules } from '../gate/policy.js';
 import { policyFile } from '../gate/policy.js';
@@ -56,22 +58,26 @@ export class Policies {
   }
 
   private toPolicy(config: Config): Policy {
-    const { blockOn, passes, match, exempt, receipts } = config;
+    const { passes, match, exempt } = config;
     return {
       config,
       rules: {
-        blockOn,
+        ...rulesByPathOf(config),
         passes,
         match,
         exempt,
         named: [...namedFiles(config), ...reviewerFiles(config)],
         instructions: config.instructions.map((name) => normalize(name).replace(/^\*\*\//, '')),
         reviewerFiles: reviewerFiles(config).map(toGitPath),
-        signers: receipts && toGitPath(path.posix.normalize(receipts.signers)),
+        signers: signersPath(config),
         storedPolicy: this.stored?.version,
       },
     };
   }
+}
+
+export function signersPath({ receipts }: Config): GitPath | undefined {
+  return receipts && toGitPath(path.posix.normalize(receipts.signers));
 }
 
 function namedFiles({ receipts, format = [] }: Config): string[] {
@@ -79,7 +85,9 @@ function namedFiles({ receipts, format = [] }: Config): string[] {
 }
 
 function reviewerFiles(config: Config): string[] {
-  return wordsIn(reviewersOf(config).flatMap(commandOf)).map(normalize);
+  return wordsIn([...reviewersOf(config), ...ruleReviewers(config).values()].flatMap(commandOf)).map(
+    normalize,
+  );
 }
 
 /** As git spells it. A command on Windows may have backslashes. */

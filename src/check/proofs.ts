@@ -37,7 +37,7 @@ export async function deriveVersionBumps({ git, loader }: Sources, changes: Chan
 
 /** Whether a change goes part of the way of a covered one. */
 export async function isPart(session: Sources, base: CommitBase, change: Change): Promise<boolean> {
-  const reached = await reachedFrom(session, base, beforeOf(change));
+  const reached = await reachedFrom(session, base, { ...beforeOf(change), formerPath: change.formerPath });
   const wholes = reached.filter(({ verdict }) => verdict.state === 'covered').map((judged) => judged.change);
   const textAt = async (version: Version): Promise<string | undefined> =>
     version === absent

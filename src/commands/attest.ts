@@ -9,6 +9,8 @@ import { defaultRemote, homeRemote } from '../receipts/remotes.js';
 import { requireTerms } from '../receipts/terms.js';
 import { withoutState } from '../receipts/verify/clean-room.js';
 import { toVerification, type Verification } from '../receipts/verify/report.js';
+import type { ApproveRequest } from './approve.js';
+import { approveForRules } from './approve.js';
 import type { ReviewOptions } from './conclude.js';
 import { examine, type VerifyRequest } from './verify.js';
 
@@ -19,10 +21,18 @@ export interface AttestRequest extends Place {
   remote?: string;
   /** Runs first, as `review` or `approve`, on what this clone's records do not cover if only BASE is trusted. */
   cover?: (options: ReviewOptions) => Promise<unknown>;
+  /** Puts the changes that rules want approved to a person. */
+  confirm?: ApproveRequest['confirm'];
 }
 
 /** Publishes a receipt for commits that went up without one, and returns what `verify` then says. */
-export function attest({ range: text, remote, cover, ...place }: AttestRequest): Promise<Verification> {
+export function attest({
+  range: text,
+  remote,
+  cover,
+  confirm,
+  ...place
+}: AttestRequest): Promise<Verification> {
   return withSession({ ...place, network: true }, async (session) => {
     const { git } = session;
     await supportedGitVersion(git.place);
@@ -38,20 +48,26 @@ export function attest({ range: text, remote, cover, ...place }: AttestRequest):
       home: await homeRemote(git, baseName, target),
     };
     // First, so that a reviewer is shown what others have found, and the receipt can say what became of it.
-    await verifyAndKeep(place, request);
-    await cover?.({ ...place, scope: { kind: 'commit', revision: head }, trusted: [base], policy });
+    const { uncovered } = await verifyAndKeep(place, request);
+    const onBase = { ...place, trusted: [base], policy };
+    const isApproval = confirm && (await approveForRules({ ...onBase, target: base, head, confirm }));
+    // An approver is not asked about other files, as long as receipts cover those.
+    if (!isApproval || uncovered > 0) await cover?.({ ...onBase, scope: { kind: 'commit', revision: head } });
     const receipts = await draftReceipts(session, { tip: head, held: [base], trunk: base, policy, withText });
     if (receipts.length > 0) await publish(git, key, receipts, urls);
-    return verifyAndKeep(place, request);
+    return (await verifyAndKeep(place, request)).verification;
   });
 }
 
-function verifyAndKeep(place: Place, request: VerifyRequest): Promise<Verification> {
+function verifyAndKeep(
+  place: Place,
+  request: VerifyRequest,
+): Promise<{ verification: Verification; uncovered: number }> {
   return withSession({ ...place, network: true }, async (session) => {
     // Not with the blobs that this clone has kept, which CI would lack.
     const { range, judgement } = await withoutState(place, (git) => examine(git, request));
     await keepReceipts(session, judgement);
-    return toVerification(range, judgement);
+    return { verification: toVerification(range, judgement), uncovered: judgement.uncovered.length };
   });
 }
 

@@ -1,7 +1,8 @@
 import { type Place, type Session, withSession } from '../check/session.js';
 import { currentBase } from '../check/work.js';
-import { blocks, type Finding } from '../gate/finding.js';
-import type { Closure } from '../gate/record.js';
+import type { Finding } from '../gate/finding.js';
+import { blocks, holding } from '../gate/path-rules.js';
+import type { Closure, RecordedFinding } from '../gate/record.js';
 import { withoutHolds } from '../gate/record.js';
 import { ownCommand } from '../messages/own-command.js';
 import type { StatusReport } from '../messages/status-report.js';
@@ -39,8 +40,13 @@ export async function closeFinding(
 ): Promise<StatusReport> {
   await withSession(request, async (session) => {
     const finding = findOpen(session, request);
-    const { blockOn } = (await currentBase(session)).policy.config;
-    if (blocks(finding, blockOn)) {
+    const { rules } = (await currentBase(session)).policy;
+    // It may have followed the code into a stricter folder.
+    const held = copiesOf(session, finding.id).flatMap(({ holds, alsoOn = [] }) => [
+      ...holds,
+      ...alsoOn.map((path) => ({ path })),
+    ]);
+    if (blocks(holding(finding, held, rules), rules)) {
       const command = `${ownCommand(session)} ${action} ${finding.id} --reason ${shellWord(request.reason)}`;
       requirePerson(session.env, `${action} a blocking finding`, command);
     }
@@ -50,17 +56,22 @@ export async function closeFinding(
   return conclude({ cwd: request.cwd, env: request.env });
 }
 
+/** A finding as each review that left it open has it, the newest first. */
+function copiesOf({ records }: Session, id: string): RecordedFinding[] {
+  return records
+    .aboutFinding(id)
+    .flatMap((record) => (record.kind === 'review' ? record.findings : []))
+    .filter((finding) => finding.id === id);
+}
+
 function findOpen(session: Session, { id: typed, reason }: FindingRequest): Finding {
   if (reason.trim() === '' || reason.length > longestReason) {
     throw usageError(`The reason must have between 1 and ${longestReason} characters.`);
   }
   const id = `F-${typed.trim().toLowerCase().replace(/^f-/, '')}`;
-  const records = session.records.aboutFinding(id);
-  const closure = records.find((record) => record.kind === 'closure');
+  const closure = session.records.aboutFinding(id).find((record) => record.kind === 'closure');
   if (closure) throw usageError(`${id} is closed already: ${closure.reason}`);
-  const found = records
-    .flatMap((record) => (record.kind === 'review' ? record.findings : []))
-    .find((finding) => finding.id === id);
+  const [found] = copiesOf(session, id);
   if (!found) {
     throw usageError(
       `There is no finding "${typed}".`,

@@ -47,7 +47,7 @@ async function findingsOnBranch({ cwd, env }: Place, { fork }: Imported): Promis
     const judged = new Set(items.map(({ change }) => change.path));
     const committed = (await diffTrees(session.git, fork, base.tree)).filter(({ path }) => !judged.has(path));
     const open = distinctFindings([...findingsOf(items), ...findingsOn(session, committed.map(afterOf))]);
-    return open.map((finding) => findingReport(finding, base.policy.config.blockOn));
+    return open.map((finding) => findingReport(finding, base.policy.rules));
   });
 }
 

@@ -6,6 +6,7 @@ import { afterOf, type Change, type GitPath } from '../gate/change.js';
 import type { FileStatus } from '../gate/decision.js';
 import { findingsOf } from '../gate/decision.js';
 import { distinctFindings, type Finding } from '../gate/finding.js';
+import { strictestBlockOn } from '../gate/path-rules.js';
 import { needsPerson, policyFile, type Rules } from '../gate/policy.js';
 import type { RecordedFinding, Review } from '../gate/record.js';
 import { displayPath, type StatusReport } from '../messages/status-report.js';
@@ -70,7 +71,7 @@ export async function finishScriptReview(
   const question = await withSession(place, async (session) => {
     await requireScripts(session);
     requirePending(session, token);
-    return { texts: [answerExample], blockOn: (await currentBase(session)).policy.rules.blockOn };
+    return { texts: [answerExample], blockOn: strictestBlockOn((await currentBase(session)).policy.rules) };
   });
   return finishOutsideReview(
     token,

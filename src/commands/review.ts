@@ -2,9 +2,8 @@ import { type Assessment, assess } from '../check/assess.js';
 import { configOnDisk } from '../check/policies.js';
 import { isOutOfRounds } from '../check/rounds.js';
 import { type Session, withSession } from '../check/session.js';
-import { isWholeRange } from '../check/work.js';
 import type { FileStatus } from '../gate/decision.js';
-import { findingsOf, needsReviewer, unsatisfied } from '../gate/decision.js';
+import { unsatisfied } from '../gate/decision.js';
 import type { Step } from '../gate/record.js';
 import { supportedGitVersion } from '../git/version.js';
 import { describeNext } from '../messages/lists.js';
@@ -15,23 +14,21 @@ import { GateError, toGateError, usageError } from '../platform/errors.js';
 import type { ProgramSource } from '../review/approved/source.js';
 import { programSource } from '../review/approved/source.js';
 import { gatherBackground } from '../review/background/index.js';
+import type { Progress } from '../review/consult.js';
 import { type Consultation, consult, plannedCalls } from '../review/consult.js';
-import type { FileDiff } from '../review/file-diff.js';
 import { formatSteps, formatWork } from '../review/format.js';
 import { withLineup } from '../review/lineup.js';
-import { possibleFixes, untoldChanges } from '../review/possible-fixes.js';
-import { prepareFileDiffs } from '../review/prepare.js';
+import type { Seat } from '../review/panel.js';
+import { seatPanel } from '../review/panel.js';
 import { pruneIfDue } from '../review/prune.js';
-import { showableIn, withRepeats } from '../review/range.js';
 import { lineUp, toReviewer } from '../review/reviewers/index.js';
 import { hasTools, prepareTools } from '../review/tools/index.js';
 import { readNamedReviewers } from '../state/named-reviewers.js';
 import { conclude, type ReviewOptions } from './conclude.js';
 import { catchUp, warningsOnBranch } from './hand-over.js';
 
-export interface ReviewRequest
-  extends ReviewOptions,
-    Pick<Consultation, 'dispute' | 'onProgress' | 'signal'> {
+export interface ReviewRequest extends ReviewOptions, Pick<Consultation, 'dispute' | 'signal'> {
+  onProgress?: (progress: Progress) => void;
   /** With `false`, the formatter changes none of the user's files, nor the index. */
   format?: boolean;
   /** Fetches no receipts. A hook sets it. */
@@ -58,10 +55,12 @@ interface Prepared {
   assessment: Assessment;
   /** The formatter's steps, which the assessment takes for granted. */
   assumed: Step[];
-  /** Absent if nothing is new. */
-  question?: Omit<Consultation, 'lineup'>;
-  warnings: string[];
+  /** One for each reviewer that has something new to see. */
+  questions: Question[];
+  warnings: Set<string>;
 }
+
+type Question = Omit<Consultation, 'lineup'> & Pick<Seat, 'config'>;
 
 /** Shows the reviewer what is not covered, and returns what `status` then says. Nothing new means no call. */
 export async function review(request: ReviewRequest = {}): Promise<StatusReport> {
@@ -69,7 +68,7 @@ export async function review(request: ReviewRequest = {}): Promise<StatusReport>
   const imported = request.trusted || request.offline ? { warnings: [] } : await catchUp(request);
   const { warnings, assumed } = await withSession({ ...request, network: true }, async (session) => {
     const prepared = await prepare(session, request);
-    return { ...prepared, warnings: [...prepared.warnings, ...(await ask(session, prepared))] };
+    return { ...prepared, warnings: [...prepared.warnings, ...(await ask(session, prepared, request))] };
   });
   const report = (await recordIfCovered(request, assumed)) ?? (await conclude(request));
   const onBranch = await warningsOnBranch(request, imported, report.findings);
@@ -80,22 +79,24 @@ export async function review(request: ReviewRequest = {}): Promise<StatusReport>
 /** What `review` would send, and to whom. It sends nothing, and changes no file. */
 export function planReview(request: ReviewRequest = {}): Promise<ReviewPlan> {
   return withSession({ ...request, network: true }, async (session) => {
-    const { source, assessment, question } = await prepare(session, { ...request, format: false });
+    const { assessment, questions } = await prepare(session, { ...request, format: false });
     const { top } = session.repo;
-    const lineup = {
-      ...lineUp(source.config, session.env, readNamedReviewers(session.layout)),
-      cwd: top,
-      worktree: top,
-    };
-    const calls = question ? await plannedCalls(session, assessment, { ...question, lineup }) : [];
     const pathOf = ({ change }: FileStatus): string => displayPath(change.path);
+    const calls: ReviewPlan['calls'] = [];
+    for (const question of questions) {
+      const lineup = {
+        ...lineUp(question.config, session.env, readNamedReviewers(session.layout)),
+        cwd: top,
+        worktree: top,
+      };
+      const reviewers = lineup.settings.map((setting) => toReviewer(setting, session.env).name);
+      for (const { fileDiffs, bytes } of await plannedCalls(session, { ...question, lineup })) {
+        calls.push({ reviewers, files: fileDiffs.map(({ item }) => pathOf(item)), bytes });
+      }
+    }
     return {
-      calls: calls.map(({ fileDiffs, bytes }) => ({
-        reviewers: lineup.settings.map((setting) => toReviewer(setting, session.env).name),
-        files: fileDiffs.map(({ item }) => pathOf(item)),
-        bytes,
-      })),
-      tools: question?.tools !== undefined,
+      calls,
+      tools: questions.some(({ tools }) => tools),
       withheld: assessment.items.filter(({ verdict }) => verdict.state === 'needs-approval').map(pathOf),
     };
   });
@@ -118,35 +119,42 @@ async function prepare(session: Session, request: ReviewRequest): Promise<Prepar
     supportedGitVersion(session.git.place),
   ]);
   const { assessment, assumed } = await assessFormatted(session, request, source);
-  const prepared = { source, assessment, assumed, warnings: [] as string[] };
+  const prepared: Prepared = { source, assessment, assumed, questions: [], warnings: new Set() };
   if (isOutOfRounds(session.records, assessment.items, assessment.base.policy.config)) return prepared;
 
   const withTools = hasTools([source.config, saved, assessment.base.policy.config]);
-  const fileDiffs = await chooseFileDiffs(session, assessment, request.dispute?.id, withTools);
-  if (fileDiffs.length === 0) return prepared;
-  const shown = new Set(fileDiffs.flatMap(({ item, removal }) => [item, removal]));
-  const question = {
-    ...request,
-    fileDiffs,
-    unshownFiles: assessment.items.filter((item) => !shown.has(item) && item.verdict.findings.length > 0),
-    background: await gatherBackground(session, assessment, {
-      fileDiffs,
-      message,
-      warn: (warning) => prepared.warnings.push(warning),
-    }),
-    tools: withTools ? await prepareTools(session, assessment) : undefined,
-  };
-  return { ...prepared, question };
+  const { dispute, signal } = request;
+  const seats = await seatPanel(session, assessment, {
+    config: source.config,
+    disputed: dispute?.id,
+    withTools,
+  });
+  const tools = withTools && seats.length > 0 ? await prepareTools(session, assessment) : undefined;
+  const warn = (warning: string): void => void prepared.warnings.add(warning);
+  for (const seat of seats) {
+    const background = await gatherBackground(session, seat.assessment, { ...seat, message, warn });
+    prepared.questions.push({ ...seat, background, dispute, signal, tools });
+  }
+  return prepared;
 }
 
 /** Returns warnings. */
-async function ask(session: Session, { source, assessment, question }: Prepared): Promise<string[]> {
-  if (!question) return [];
+async function ask(
+  session: Session,
+  { source, assessment, questions }: Prepared,
+  request: ReviewRequest,
+): Promise<string[]> {
+  if (questions.length === 0) return [];
   session.records.requireWritable();
+  // A reviewer's folder lasts for as long as its callback, so each is set up within the one before.
+  const askWith = (ready: Consultation[], [question, ...rest]: Question[]): Promise<string[]> =>
+    question
+      ? withLineup(session, { ...source, config: question.config, assessment }, (lineup) =>
+          askWith([...ready, { ...question, lineup }], rest),
+        )
+      : consult(session, ready, request.onProgress);
   try {
-    return await withLineup(session, { ...source, assessment }, (lineup) =>
-      consult(session, assessment, { ...question, lineup }),
-    );
+    return await askWith([], questions);
   } catch (error) {
     const { kind, message, remedy = 'Try again.' } = toGateError(error);
     const offer = describeNext(
@@ -183,27 +191,4 @@ async function recordIfCovered(request: ReviewRequest, steps: Step[]): Promise<S
     session.records.add({ kind: 'derivation', steps });
     return undefined;
   });
-}
-
-async function chooseFileDiffs(
-  session: Session,
-  assessment: Assessment,
-  disputed: string | undefined,
-  withTools: boolean,
-): Promise<FileDiff[]> {
-  const holdsDispute = (item: FileStatus): boolean =>
-    item.verdict.state !== 'needs-approval' && findingsOf([item]).some(({ id }) => id === disputed);
-  const isWhole = isWholeRange(assessment.scope);
-  const candidates = isWhole ? await showableIn(session, assessment) : assessment.items;
-  const items = candidates.filter((item) => (disputed ? holdsDispute(item) : isWhole || needsReviewer(item)));
-  if (disputed && items.length === 0) {
-    throw usageError(
-      `${disputed} is not open on any of these changes.`,
-      'For a staged or committed version, add --staged or --commit REV.',
-    );
-  }
-  const prepared = await prepareFileDiffs(session, assessment, items, 'model', withTools);
-  const all = [...prepared, ...(await untoldChanges(session, assessment, prepared))];
-  const fileDiffs = isWhole ? await withRepeats(session, assessment, all) : all;
-  return [...fileDiffs, ...(await possibleFixes(session, assessment))];
 }

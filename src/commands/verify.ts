@@ -42,6 +42,7 @@ export async function examine(
     terms,
     trusted: [base],
     head,
+    target: base,
     sources: async () =>
       remoteSources(listings, remotes.length > 0 ? [...new Set(remotes)] : [await defaultRemote(git)]),
     trunk: async () =>

@@ -2,6 +2,7 @@ import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCod
 import * as v from 'valibot';
 import { policyFile } from '../gate/policy.js';
 import { type GateError, usageError } from '../platform/errors.js';
+import { faultInRules } from './rules.js';
 import { type Config, configSchema } from './schema.js';
 
 const largest = 100_000;
@@ -33,7 +34,9 @@ export function parseConfig(content: Buffer, where = ''): ParsedConfig {
   // To the validator, a list is an object that happens to have no keys.
   if (Array.isArray(value)) return broken('must be an object');
   const list = ['observe', 'plan'].find((key) => Array.isArray((value as Record<string, unknown>)[key]));
-  return list ? broken(`has a bad value: "${list}" must be an object`) : { config: result.output };
+  if (list) return broken(`has a bad value: "${list}" must be an object`);
+  const fault = faultInRules(result.output);
+  return fault ? broken(`has a bad rule: ${fault}`) : { config: result.output };
 }
 
 /** Like `parseConfig`, for where a broken config is the end of the matter. */

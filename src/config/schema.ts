@@ -44,6 +44,24 @@ const reviewers = v.pipe(
   v.nonEmpty('a list of one reviewer or more'),
 );
 
+const glob = v.pipe(
+  text,
+  v.regex(
+    /^(?!!?\s*$)(?!!?(.*\/)?\.\.(\/|$))[^\\\n]{1,1000}$/,
+    'a glob inside the worktree, with forward slashes',
+  ),
+);
+const rule = section({
+  paths: described(
+    'Globs or folders, from the top of the repository. A leading ! takes files back.',
+    v.pipe(v.array(glob, 'a list'), v.nonEmpty('a list of one glob or more')),
+  ),
+  blockOn: v.optional(described('The least severity that blocks here.', v.picklist(severities))),
+  reviewers: v.optional(described('Each of these has to cover the whole change.', reviewers)),
+  approvals: v.optional(described('How many people have to approve, for `verify` to pass.', atLeastOne)),
+  approvers: v.optional(described('The principals of the signers file whose approvals count.', texts)),
+});
+
 /** The keys of `.review-gate.json`. The published JSON Schema is generated from this. */
 export const configSchema = section({
   $schema: v.optional(v.string('text')),
@@ -90,6 +108,9 @@ export const configSchema = section({
     ),
     [],
   ),
+  rules: v.optional(
+    described('More for some paths. Every rule that matches applies.', v.array(rule, 'a list')),
+  ),
   checkpoints: v.optional(
     described(
       'Which commits may go in unreviewed, as debt that stops the push.',
@@ -132,6 +153,12 @@ export const configSchema = section({
           described('"full" also publishes the text of findings and reasons.', v.picklist(['brief', 'full'])),
         ),
         bots: v.optional(described('Principals of the signers file that are not people.', texts)),
+        branches: v.optional(
+          described(
+            'Globs of the branches that `pre-receive` verifies, beside the default one.',
+            v.array(glob, 'a list'),
+          ),
+        ),
       }),
     ),
   ),

@@ -20,6 +20,8 @@ export interface Change {
   after: Version;
   /** A merge left this path in conflict, so keeping `before` is a decision too. */
   conflicted?: boolean;
+  /** For a new file: the deleted one that it is a rename of, where a rule names that. */
+  formerPath?: GitPath;
 }
 
 export const modes = {

@@ -60,5 +60,7 @@ export function netOf(change: Change, debt: Debt): Change {
   const owed = debt.get(change.path);
   if (!owed) return change;
   const net: Change = { path: change.path, before: owed.before, after: change.after };
+  const formerPath = owed.formerPath ?? change.formerPath;
+  if (formerPath) net.formerPath = formerPath;
   return owed.conflicted || change.conflicted ? { ...net, conflicted: true } : net;
 }

@@ -1,5 +1,6 @@
 import type { FileVersion, Version } from './change.js';
-import { blocks, distinctFindings, type Finding } from './finding.js';
+import { distinctFindings, type Finding } from './finding.js';
+import { blocks } from './path-rules.js';
 import type { Rules } from './policy.js';
 import { needsPerson } from './policy.js';
 import { isSatisfied, type JudgedChange, type Verdict } from './verdict.js';
@@ -56,7 +57,7 @@ export function asInexact(file: FileStatus): FileStatus {
   if (!isPending || !file.mayCommit || !(verdict.route || file.isDebt)) return file;
   // What a person approved may be something that only a person can cover.
   const state = verdict.route?.at(-1)?.by === 'person' ? 'needs-approval' : 'unreviewed';
-  return { ...file, verdict: { ...verdict, state }, mayCommit: false, isInexact: true };
+  return { ...file, verdict: { ...verdict, state, owedBy: undefined }, mayCommit: false, isInexact: true };
 }
 
 /** Adds what decides the way out for a file that is not covered. It never lets one through. */
@@ -80,7 +81,7 @@ export function mayBePart(file: FileStatus, rules: Rules): boolean {
   const { change, verdict } = file;
   if (isSatisfied(verdict) || verdict.route || change.conflicted) return false;
   if (rules.match === 'exact' || needsPerson(change.path, rules)) return false;
-  return !findingsOf([file]).some((finding) => blocks(finding, rules.blockOn));
+  return !findingsOf([file]).some((finding) => blocks(finding, rules));
 }
 
 export function asPart(file: FileStatus): FileStatus {

@@ -2,7 +2,7 @@ import type { GitPath } from './change.js';
 import { afterOf, type FileVersion, keyOf } from './change.js';
 import { distinctFindings, type Finding } from './finding.js';
 import type { ChangeMarks, Footprint, Mark } from './footprint.js';
-import type { Grounds, Hold, Resolution } from './record.js';
+import type { Hold, Resolution } from './record.js';
 import { type Derivation, type Review, type Step, withoutHolds } from './record.js';
 
 /** What is known about one version of one file. */
@@ -70,17 +70,17 @@ export function factsIn(record: Review | Derivation): Map<string, Facts> {
     return all;
   }
   const reviewers = [record.reviewer];
-  const who: Omit<Grounds, 'passes'> =
-    record.source === 'approve'
-      ? { by: 'person', reviewers }
-      : { by: 'model', reviewers, coveredBy: reviewers };
+  const by = record.source === 'approve' ? 'person' : 'model';
+  // An agent may call its tools and subagents anything, so none of them is a reviewer that a rule names.
+  const own = { person: undefined, model: record.source === 'review' ? reviewers : [] }[by];
   for (const change of record.changes) {
     const { steps } = about(afterOf(change));
     if (record.receipt) continue;
     const { path, after: to, renamedFrom } = change;
     const passes = record.findings.length === 0 ? 'enough' : change.passes;
     for (const from of change.starts) {
-      steps.push({ kind: 'review', path, from, to, ...who, passes, renamedFrom });
+      const coveredBy = inBoth(own, change.buildsOn?.[from]);
+      steps.push({ kind: 'review', path, from, to, by, reviewers, coveredBy, passes, renamedFrom });
     }
   }
   for (const finding of record.findings) {
@@ -91,6 +91,11 @@ export function factsIn(record: Review | Derivation): Map<string, Facts> {
     for (const file of at) about(file).resolved.push(id);
   }
   return all;
+}
+
+/** Of two lists like `coveredBy`, where absence stands for everyone. */
+export function inBoth(a: string[] | undefined, b: string[] | undefined): string[] | undefined {
+  return a && b ? a.filter((reviewer) => b.includes(reviewer)) : (a ?? b);
 }
 
 /** The versions whose findings follow a replay to this one. */

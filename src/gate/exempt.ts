@@ -1,5 +1,6 @@
 import picomatch from 'picomatch';
 import { absent, type Change, type GitPath, modeOf, modes, pathText, type Version } from './change.js';
+import { hasRule } from './path-rules.js';
 import { policyFile, type Rules } from './policy.js';
 
 export const markdownGlob = '**/*.md';
@@ -12,8 +13,8 @@ const proseFile = /\.(md[cx]?|markdown|txt|prompt)$/i;
 // A plan is reviewed as a file under `.git/`, where no tracked file can be.
 export const planFolder = '.git/plan/';
 
-export function isExempt({ path, before, after }: Change, rules: Rules): boolean {
-  return [before, after].every((version) => isExemptVersion(path, version, rules));
+export function isExempt({ path, before, after, formerPath }: Change, rules: Rules): boolean {
+  return !formerPath && [before, after].every((version) => isExemptVersion(path, version, rules));
 }
 
 export function isExemptVersion(path: GitPath, version: Version, rules: Rules): boolean {
@@ -22,6 +23,7 @@ export function isExemptVersion(path: GitPath, version: Version, rules: Rules): 
   const matching = rules.exempt.filter((glob) => matches(glob, name));
   if (matching.length === 0 || matching.some((glob) => glob.startsWith('!'))) return false;
   if (rules.instructions?.some((pattern) => isInAnyFolder(pattern, name))) return false;
+  if (hasRule(path, rules)) return false;
   const parts = protectedParts(name, version);
   return matching.some((glob) => parts.every((part) => glob.split(/[/{,}]/).includes(part) || glob === name));
 }

@@ -10,6 +10,8 @@ export interface Finding {
   id: string;
   severity: Severity;
   path?: GitPath;
+  /** The other files that it holds, as far as rules name them. */
+  alsoOn?: GitPath[];
   line?: number;
   title: string;
   detail: string;
@@ -17,12 +19,17 @@ export interface Finding {
   excerpt?: string;
 }
 
-export function blocks(finding: Pick<Finding, 'severity'>, blockOn: Severity): boolean {
-  return severities.indexOf(finding.severity) <= severities.indexOf(blockOn);
+export function isAsSevereAs(severity: Severity, least: Severity): boolean {
+  return severities.indexOf(severity) <= severities.indexOf(least);
 }
 
 /** Each finding once, the most severe first. */
 export function distinctFindings(findings: Finding[]): Finding[] {
-  const byId = new Map(findings.map((finding) => [finding.id, finding]));
+  const byId = new Map<string, Finding>();
+  for (const finding of findings) {
+    const known = byId.get(finding.id)?.alsoOn;
+    const alsoOn = known && [...new Set([...known, ...(finding.alsoOn ?? [])])];
+    byId.set(finding.id, alsoOn ? { ...finding, alsoOn } : finding);
+  }
   return [...byId.values()].sort((a, b) => severities.indexOf(a.severity) - severities.indexOf(b.severity));
 }

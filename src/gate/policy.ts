@@ -1,12 +1,11 @@
 import { type GitPath, toGitPath, type Version } from './change.js';
-import type { Severity } from './finding.js';
+import type { RulesByPath } from './path-rules.js';
 
 export const policyFile = '.review-gate.json';
 export const policyPath = toGitPath(policyFile);
 
 /** The part of the config that the verdict depends on. */
-export interface Rules {
-  blockOn: Severity;
+export interface Rules extends RulesByPath {
   passes: number;
   match: 'content' | 'exact';
   exempt: string[];
@@ -20,10 +19,13 @@ export interface Rules {
   signers?: GitPath;
   /** The copy of the config that `init` stored. Committing that needs no approval. */
   storedPolicy?: Version;
+  /** The question is what a person has approved, so no model stands in on any file. */
+  isAboutApprovals?: boolean;
 }
 
 /** No model's review covers a file that decides what counts as reviewed. */
 export function needsPerson(path: GitPath, rules: Rules): boolean {
+  if (rules.isAboutApprovals) return true;
   return path === policyPath || path === rules.signers || rules.reviewerFiles?.includes(path) === true;
 }
 

@@ -2,8 +2,9 @@ import type { Change, GitPath } from './change.js';
 import { findingsOf } from './decision.js';
 import type { Evidence } from './evidence.js';
 import { openFindings, resolvedOn, targetOf } from './evidence.js';
-import { blocks, type Finding, type Severity } from './finding.js';
+import { type Finding, isAsSevereAs, type Severity } from './finding.js';
 import type { ChangeMarks, Mark } from './footprint.js';
+import { blocks } from './path-rules.js';
 import { needsPerson, type Rules } from './policy.js';
 import type { Step } from './record.js';
 import { isSatisfied, judge } from './verdict.js';
@@ -50,7 +51,7 @@ export function bringsIn({ before, after }: ChangeMarks, footprint: Mark[] = [])
 }
 
 export function idsThatBlock(findings: Pick<Finding, 'id' | 'severity'>[], blockOn: Severity): Set<string> {
-  return new Set(findings.filter((finding) => blocks(finding, blockOn)).map(({ id }) => id));
+  return new Set(findings.filter((finding) => isAsSevereAs(finding.severity, blockOn)).map(({ id }) => id));
 }
 
 /**
@@ -64,6 +65,6 @@ export function isRenameGrounded(step: Step, origin: Change, evidence: Evidence,
   const target = targetOf(step);
   const known = [...resolvedOn(target, evidence), ...openFindings(target, evidence).map(({ id }) => id)];
   return findingsOf([{ change: origin, verdict }]).every(
-    (finding) => !blocks(finding, rules.blockOn) || known.includes(finding.id),
+    (finding) => !blocks(finding, rules) || known.includes(finding.id),
   );
 }

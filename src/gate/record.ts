@@ -79,6 +79,8 @@ export interface ReviewedChange {
   path: GitPath;
   /** Where the change starts, where its diff started, the committed version if that is debt, and a conflict's sides. */
   starts: Version[];
+  /** For each start from which some of the way was not shown: the reviewers who had each seen all of that. */
+  buildsOn?: Partial<Record<Version, string[]>>;
   after: Version;
   renamedFrom?: FileVersion;
   /** How many reviews this work has had, this one included. */

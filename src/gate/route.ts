@@ -50,7 +50,10 @@ export function summarize(route: Grounds[]): Grounds {
   return {
     by: (['model', 'person', 'trusted'] as const).find(restsOn) ?? 'proof',
     reviewers: all((step) => step.reviewers),
-    coveredBy: restsOn('model') ? all((step) => step.coveredBy).filter(sawAll) : undefined,
+    coveredBy:
+      restsOn('model') || route.some((step) => step.coveredBy)
+        ? all((step) => step.coveredBy).filter(sawAll)
+        : undefined,
     passes: passesOf(route),
     proofs: proofs.length > 0 ? proofs : undefined,
     commits: all((step) => step.commits),

@@ -1,11 +1,12 @@
 import { afterOf, type Change } from './change.js';
 import { type Evidence, openFindings } from './evidence.js';
 import { isExempt } from './exempt.js';
-import { blocks, type Finding } from './finding.js';
+import type { Finding } from './finding.js';
 import { steppedOver } from './following.js';
+import { blocks, demandsOn, holding } from './path-rules.js';
 import { needsPerson, policyPath, type Rules } from './policy.js';
 import type { Proof, Step } from './record.js';
-import { findRoute, passesOf, strength, summarize } from './route.js';
+import { findRoute, isCoveredBy, passesOf, strength, summarize } from './route.js';
 
 export type ChangeState = 'exempt' | 'covered' | 'unreviewed' | 'below-floor' | 'findings' | 'needs-approval';
 
@@ -15,9 +16,20 @@ export interface Verdict {
   findings: Finding[];
   /** Blocking findings on other versions, which follow to this one. Its next reviewer is shown them. */
   awaiting?: Finding[];
+  /** Where rules name reviewers, it is there only if each of them has one. */
   route?: Step[];
+  /** For each reviewer that rules name. */
+  named?: Coverage[];
+  /** Those of them who have yet to look. */
+  owedBy?: string[];
   /** It has no route, but lies on the way of a change that has. That lets a commit in, as debt. */
   isPart?: boolean;
+}
+
+/** The route on which one reviewer saw every step, or any route where none is named. */
+export interface Coverage {
+  reviewer?: string;
+  route?: Step[];
 }
 
 /** Whether one change to one file is covered. */
@@ -26,29 +38,65 @@ export function judge(change: Change, evidence: Evidence, rules: Rules): Verdict
   const isPolicy = change.path === policyPath;
   if (isPolicy && change.after === rules.storedPolicy) return { state: 'covered', findings: [] };
 
-  const route = routeOf(change, evidence, rules);
+  const coverage = coverageOf(change, evidence, rules);
+  const route = commonRoute(coverage);
   // Work that takes a file back to where it started brings none of that version's faults.
   if (route?.length === 0) return { state: 'covered', findings: [], route };
 
-  const findings = openFindings(afterOf(change), evidence);
+  const held = (finding: Finding): Finding => holding(finding, [change], rules);
+  const findings = openFindings(afterOf(change), evidence).map(held);
+  const verdict = (state: ChangeState, owing: Coverage[] = []): Verdict => {
+    const owedBy = owing.flatMap(({ reviewer }) => reviewer ?? []);
+    const isNamed = coverage.some(({ reviewer }) => reviewer);
+    return { state, findings, ...(route && { route }), ...(isNamed && { named: coverage, owedBy }) };
+  };
   const unseen = needsPerson(change.path, rules) ? 'needs-approval' : 'unreviewed';
-  if (!route) return { state: unseen, findings };
+  if (!route)
+    return verdict(
+      unseen,
+      coverage.filter((one) => !one.route),
+    );
 
-  const isBlocking = (finding: Finding): boolean => blocks(finding, rules.blockOn);
-  const awaiting = steppedOver(change, evidence).filter(isBlocking);
-  if (awaiting.length > 0) return { state: unseen, findings, awaiting, route };
-  if (findings.some(isBlocking)) return { state: 'findings', findings, route };
-  const meetsFloor = strength({ passes: passesOf(route) }) >= rules.passes;
-  return { state: meetsFloor ? 'covered' : 'below-floor', findings, route };
+  const isBlocking = (finding: Finding): boolean => blocks(finding, rules);
+  const awaiting = steppedOver(change, evidence).map(held).filter(isBlocking);
+  if (awaiting.length > 0) return { ...verdict(unseen, coverage), awaiting };
+  if (findings.some(isBlocking)) return verdict('findings');
+  const short = coverage.filter((one) => strength({ passes: passesOf(one.route ?? []) }) < rules.passes);
+  return verdict(short.length === 0 ? 'covered' : 'below-floor', short);
 }
 
-/** A route made only of the steps that the rules admit for this path. */
-export function routeOf(change: Change, evidence: Evidence, rules: Rules): Step[] | undefined {
-  return findRoute(change, evidence, (step) => {
+/** Routes made only of the steps that the rules admit for this path. Two halves by two reviewers are neither's. */
+export function coverageOf(change: Change, evidence: Evidence, rules: Rules): Coverage[] {
+  const admits = (step: Step): boolean => {
     if (step.signers && !evidence.countsReceipts) return false;
     if (step.kind === 'replay' && rules.match === 'exact') return false;
-    return (step.by !== 'model' && !step.proofs) || !needsPerson(change.path, rules);
-  });
+    return (step.by !== 'model' && !step.coveredBy && !step.proofs) || !needsPerson(change.path, rules);
+  };
+  const { reviewers } = demandsOn([change], rules);
+  if (reviewers.length === 0) return [{ route: findRoute(change, evidence, admits) }];
+  return reviewers.map((reviewer) => ({
+    reviewer,
+    route: findRoute(change, evidence, (step) => isCoveredBy(step, reviewer) && admits(step)),
+  }));
+}
+
+export function routeOf(change: Change, evidence: Evidence, rules: Rules): Step[] | undefined {
+  return commonRoute(coverageOf(change, evidence, rules));
+}
+
+function commonRoute(coverage: Coverage[]): Step[] | undefined {
+  return coverage.every(({ route }) => route) ? coverage[0]?.route : undefined;
+}
+
+/** All the routes that were found, though some reviewer may lack one. */
+export function routesIn({ route, named = [{ route }] }: Verdict): Step[][] {
+  return named.flatMap((one) => (one.route ? [one.route] : []));
+}
+
+/** The reviewers who have each seen all of a change. Nothing, if it rests on no model. */
+export function seenBy(verdict: Verdict): string[] | undefined {
+  const lists = routesIn(verdict).map((route) => summarize(route).coveredBy);
+  return lists.every(Boolean) ? [...new Set(lists.flatMap((list) => list ?? []))] : undefined;
 }
 
 export function isSatisfied({ state }: Pick<Verdict, 'state'>): boolean {

@@ -12,7 +12,7 @@ import { targetOf } from '../gate/evidence.js';
 import type { Finding } from '../gate/finding.js';
 import type { ReviewedChange, Step } from '../gate/record.js';
 import { withoutHolds } from '../gate/record.js';
-import { isSatisfied } from '../gate/verdict.js';
+import { isSatisfied, routesIn } from '../gate/verdict.js';
 import type { StoredRecord } from '../state/records.js';
 import { timeOf } from '../state/records.js';
 import { nextStep } from './next-step.js';
@@ -72,7 +72,7 @@ export async function explainFile(
   const { config } = base.policy;
   const isWhole = verdict.route || isSatisfied(verdict);
   const route = isWhole
-    ? (verdict.route ?? [])
+    ? distinctSteps(routesIn(verdict).flat())
     : ((await reachedFrom(session, base, beforeOf(change)))[0]?.route ?? []);
   const next = nextStep(session, { items: [file], config, scope, paths });
   return {
@@ -82,13 +82,18 @@ export async function explainFile(
     steps: route.map((step) => explainStep(session, step)),
     missing: isWhole ? undefined : { from: route.at(-1)?.to ?? change.before, to: change.after },
     findings: explainFindings(session, file, route).map(({ finding, ...fate }) => ({
-      ...findingReport(finding, config.blockOn),
+      ...findingReport(finding, base.policy.rules),
       ...fate,
     })),
     bounds: isWhole ? [] : await boundsOn(session, base, change.path),
     next: next?.command ?? null,
     advice: next?.advice ?? null,
   };
+}
+
+/** Where reviewers took the same step, it is told once, with all their reviews. */
+function distinctSteps(steps: Step[]): Step[] {
+  return [...new Map(steps.map((step) => [`${step.from} ${step.to}`, step])).values()];
 }
 
 function explainStep({ records }: Session, step: Step): ExplainedStep {

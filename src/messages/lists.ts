@@ -40,7 +40,12 @@ export function listChanges(all: ChangeReport[], most: number, paint: Paint = pl
   return listCut(changes, most, (change) => {
     const { path, state, kind, debt, withheld, renamedFrom } = change;
     const what = renamedFrom ? `renamed from ${printable(renamedFrom)}` : kind !== 'modified' && kind;
-    const notes = [what, debt && 'debt', withheld && withheldReasons[withheld]].filter(Boolean);
+    const notes = [
+      what,
+      printable(describeOwed(change)),
+      debt && 'debt',
+      withheld && withheldReasons[withheld],
+    ].filter(Boolean);
     return `${paint(states[state][0], labelOf(change).padEnd(width))}  ${printable(path)}${notes.length > 0 ? paint('dim', ` (${notes.join(', ')})`) : ''}`;
   });
 }
@@ -52,6 +57,21 @@ export function joinRenames(changes: ChangeReport[]): ChangeReport[] {
     const other = moved.get(path);
     return !other || (other.state !== state && !isSatisfied({ state }));
   });
+}
+
+/** Whom the rules still want to hear from about a change. Empty if that is nobody in particular. */
+export function describeOwed({
+  owedBy = [],
+  approvals = [],
+}: Pick<ChangeReport, 'owedBy' | 'approvals'>): string {
+  const reviews = owedBy.length > 0 ? [`needs a review by ${owedBy.join(' and ')}`] : [];
+  const people = approvals.map(({ approvals: needed, approvers, approvedBy }) => {
+    const others = approvers?.filter((name) => !approvedBy.includes(name.toLowerCase()));
+    const more = count(needed - approvedBy.length, approvedBy.length > 0 ? 'more approval' : 'approval');
+    const given = approvedBy.length > 0 ? `, after ${approvedBy.toSorted().join(' and ')}` : '';
+    return `needs ${more}${others ? ` from ${others.join(' or ')}` : ''}${given}`;
+  });
+  return [...new Set([...reviews, ...people])].join('; ');
 }
 
 /** An indented list, cut with a count. */

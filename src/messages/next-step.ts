@@ -41,7 +41,9 @@ export function nextStep(session: Session, situation: Situation): NextStep | und
       'approve',
     );
   }
-  if (open.every(({ verdict }) => verdict.state === 'needs-approval') || !hasReviewer(session, config)) {
+  const isForModel = ({ verdict }: FileStatus): boolean => verdict.state !== 'needs-approval';
+  const isNamed = open.some((file) => isForModel(file) && file.verdict.named);
+  if (!open.some(isForModel) || !(isNamed || hasReviewer(session, config))) {
     return step('A person reads the diff and approves it, in a terminal', 'approve');
   }
   if (open.some(needsReviewer)) return step('Get a review', 'review');

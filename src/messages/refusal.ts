@@ -1,4 +1,5 @@
 import type { Session } from '../check/session.js';
+import { rulesByPathOf } from '../config/rules.js';
 import { findingsOf, unsatisfied } from '../gate/decision.js';
 import { printable } from '../platform/printable.js';
 import { causeOf, describeNext, findingLine, listChanges, listCut, paragraphs } from './lists.js';
@@ -22,7 +23,7 @@ export function describeRefusal(session: Session, refusal: Refusal): string {
   const open = unsatisfied(refusal.items);
   const changes = open.map(changeReport);
   const blocking = findingsOf(open)
-    .map((finding) => findingReport(finding, config.blockOn))
+    .map((finding) => findingReport(finding, rulesByPathOf(config)))
     .filter((finding) => finding.blocking);
   const outcome = config.mode === 'advise' ? 'would be refused, but the mode is "advise"' : 'refused';
   const next = nextStep(session, refusal);

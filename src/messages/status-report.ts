@@ -1,11 +1,14 @@
 import type { Assessment } from '../check/assess.js';
 import { configOnDisk } from '../check/policies.js';
 import type { Session } from '../check/session.js';
+import type { Shortfall } from '../gate/approvals.js';
 import { absent, type Change, type GitPath, pathBytes, pathText } from '../gate/change.js';
 import type { FileStatus, GateState } from '../gate/decision.js';
-import { findingsOf } from '../gate/decision.js';
+import { findingsOf, needsReviewer } from '../gate/decision.js';
 import { planFolder } from '../gate/exempt.js';
-import { blocks, type Finding, type Severity } from '../gate/finding.js';
+import type { Finding } from '../gate/finding.js';
+import type { RulesByPath } from '../gate/path-rules.js';
+import { blocks } from '../gate/path-rules.js';
 import { policyFile } from '../gate/policy.js';
 import { escapeBytes } from '../gate/text.js';
 import type { ChangeState } from '../gate/verdict.js';
@@ -25,11 +28,15 @@ export interface ChangeReport {
   /** Some of it is committed already, and stops the push. */
   debt: boolean;
   withheld?: Withheld;
+  /** The reviewers that rules name, and that have yet to look. */
+  owedBy?: string[];
+  /** The approvals that `verify` still asks for. */
+  approvals?: Shortfall[];
   /** The ids of the findings that are open on it. */
   findings: string[];
 }
 
-export interface FindingReport extends Omit<Finding, 'path'> {
+export interface FindingReport extends Omit<Finding, 'path' | 'alsoOn'> {
   file?: string;
   blocking: boolean;
 }
@@ -64,7 +71,7 @@ function statusReport(session: Session, assessment: Assessment, warnings: string
       ...assessment.setAside.map(({ change, withheld }) => ({ path: change.path, reason: withheld })),
       ...(snapshot?.unread ?? []),
     ].map(({ path, reason }) => ({ path: displayPath(path), reason })),
-    findings: findingsOf(items).map((finding) => findingReport(finding, config.blockOn)),
+    findings: findingsOf(items).map((finding) => findingReport(finding, base.policy.rules)),
     next: next?.command ?? null,
     advice: next?.advice ?? null,
     warnings: [...warnings, ...recordWarnings(session)],
@@ -82,12 +89,14 @@ export function changeReport(item: FileStatus): ChangeReport {
     renamedFrom: item.renamedFrom && displayPath(item.renamedFrom.path),
     debt: isDebt,
     withheld,
+    owedBy: needsReviewer(item) && verdict.owedBy?.length ? verdict.owedBy : undefined,
     findings,
   };
 }
 
-export function findingReport({ path, ...finding }: Finding, blockOn: Severity): FindingReport {
-  return { ...finding, file: path && displayPath(path), blocking: blocks(finding, blockOn) };
+export function findingReport(stored: Finding, rules: RulesByPath): FindingReport {
+  const { path, alsoOn: _, ...finding } = stored;
+  return { ...finding, file: path && displayPath(path), blocking: blocks(stored, rules) };
 }
 
 export function displayPath(path: GitPath): string {
@@ -106,7 +115,7 @@ export function recordWarnings(session: Session): string[] {
   });
 }
 
-function kindOf({ before, after, conflicted }: Change): ChangeReport['kind'] {
+export function kindOf({ before, after, conflicted }: Change): ChangeReport['kind'] {
   if (conflicted) return 'conflict';
   if (before === absent) return 'added';
   return after === absent ? 'deleted' : 'modified';

@@ -1,4 +1,5 @@
 import type { Place } from '../check/session.js';
+import { isListedBranch } from '../gate/path-rules.js';
 import { holdsNoWork } from '../gate/push.js';
 import type { Git } from '../git/git.js';
 import { branchAtHead, readHead } from '../git/head.js';
@@ -15,6 +16,8 @@ import { judgeRange } from './verify/judge-range.js';
 import { lockoutAdvice, lockoutAt } from './verify/lockout.js';
 import { describeVerification, toVerification } from './verify/report.js';
 import { ownSource, type Source } from './verify/sources.js';
+
+const branchRefs = 'refs/heads/';
 
 interface Update {
   ref: string;
@@ -78,7 +81,7 @@ async function objectionTo(server: Server, update: Update): Promise<string | und
   const { git, trunk, terms, sources } = server;
   const { ref, from, to } = update;
   if (ref.startsWith(receiptRefs) && from) return 'A receipt is never changed or deleted by a push.\n';
-  if (holdsNoWork(ref)) return undefined;
+  if (holdsNoWork(ref) || !isVerified(server, ref)) return undefined;
   const [old, head] = await Promise.all([from, to].map((oid) => commitAt(git, oid)));
   if (ref === trunk && !(await isFastForward(git, terms.commit, head))) {
     return 'The default branch is never rewound by a push. Make the change in a new commit instead.\n';
@@ -93,11 +96,27 @@ async function objectionTo(server: Server, update: Update): Promise<string | und
   const trusted = [
     terms.commit,
     ...(old ? [old] : []),
-    ...(ref.startsWith('refs/tags/') ? await branchTips(git) : []),
+    ...(ref.startsWith('refs/tags/') ? await branchTips(git, (name) => isVerified(server, name)) : []),
   ];
-  const judgement = await judgeRange(git, { terms, trusted, head, sources });
-  if (judgement.uncovered.length === 0) return undefined;
-  return describeVerification(toVerification({ base: terms.commit, head }, judgement));
+  // Work has to be pushed somewhere before others can approve it.
+  const isProtected = ref === trunk || (terms.config.receipts?.branches && ref.startsWith(branchRefs));
+  const target = isProtected ? (old ?? terms.commit) : undefined;
+  const judgement = await judgeRange(git, { terms, trusted, head, sources, target });
+  const isCovered = judgement.uncovered.length === 0;
+  if (isCovered && judgement.unapproved.length === 0) return undefined;
+  const owed = describeVerification(
+    toVerification({ base: (isCovered && target) || terms.commit, head }, judgement),
+  );
+  return judgement.unapproved.length > 0
+    ? `${owed}\nSo that they can see it, push it to another branch first.\n`
+    : owed;
+}
+
+/** The default branch always is, since it holds the policy. */
+function isVerified({ trunk, terms }: Server, ref: string): boolean {
+  const branches = terms.config.receipts?.branches;
+  if (!branches || ref === trunk || !ref.startsWith(branchRefs)) return true;
+  return isListedBranch(ref.slice(branchRefs.length), branches);
 }
 
 /**
@@ -120,6 +139,8 @@ async function commitAt(git: Git, oid: string | undefined): Promise<string | und
   return object?.type === 'commit' ? object.oid : undefined;
 }
 
-async function branchTips(git: Git): Promise<string[]> {
-  return fields((await git.run(['rev-parse', '--branches'])).stdout, '\n');
+async function branchTips(git: Git, isWanted = (_ref: string): boolean => true): Promise<string[]> {
+  const { stdout } = await git.run(['for-each-ref', '--format=%(objectname) %(refname)', branchRefs]);
+  const branches = fields(stdout, '\n').map((line) => line.split(' ') as [oid: string, ref: string]);
+  return branches.filter(([, ref]) => isWanted(ref)).map(([oid]) => oid);
 }

@@ -1,7 +1,10 @@
 import path from 'node:path';
 import { requireConfig } from '../config/parse.js';
+import { rulesByPathOf } from '../config/rules.js';
+import type { Config } from '../config/schema.js';
 import { absent, type GitPath, isRegularFile, oidOf, toGitPath, type Version } from '../gate/change.js';
-import type { Severity } from '../gate/finding.js';
+import type { RulesByPath } from '../gate/path-rules.js';
+import { People } from '../gate/people.js';
 import { policyFile, policyPath } from '../gate/policy.js';
 import { readCommit } from '../git/commits.js';
 import type { Git } from '../git/git.js';
@@ -12,8 +15,9 @@ import { usageError } from '../platform/errors.js';
 export interface Terms {
   commit: string;
   policy: Version;
-  /** The least severity that blocks anywhere. `verify` does not look for milder findings. */
-  blockOn: Severity;
+  config: Config;
+  rules: RulesByPath;
+  people: People;
   /** Whether receipts carry the text of findings. */
   withText: boolean;
   signers: { path: GitPath; version: Version; listing: string };
@@ -26,7 +30,8 @@ export async function readTerms(git: Git, commit: string, name: string): Promise
   const { tree } = await readCommit(git, commit);
   const policy = await versionAt(git, tree, policyPath);
   if (policy === absent) return undefined;
-  const { receipts, blockOn } = requireConfig((await git.read(oidOf(policy))).content, `in ${name}`);
+  const config = requireConfig((await git.read(oidOf(policy))).content, `in ${name}`);
+  const { receipts } = config;
   if (!receipts) return undefined;
 
   const unusable = (fault: string): Error =>
@@ -45,7 +50,9 @@ export async function readTerms(git: Git, commit: string, name: string): Promise
   return {
     commit,
     policy,
-    blockOn,
+    config,
+    rules: rulesByPathOf(config),
+    people: new People(listing, receipts.bots),
     withText: receipts.findings === 'full',
     signers: { path: file, version, listing },
   };

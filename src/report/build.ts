@@ -52,7 +52,7 @@ export async function buildReport({ base: requested, cwd, env }: ReportOptions =
         base,
         commits: commits.length,
         files,
-        findings: describeFindings({ records, open, files, entries, blockOn: policy.config.blockOn }),
+        findings: describeFindings({ records, open, files, entries, rules: policy.rules }),
         rounds: toLog(records.filter(isRound)).reverse(),
         debt,
         withheld,

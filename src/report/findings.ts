@@ -3,7 +3,8 @@ import type { Session } from '../check/session.js';
 import { afterOf, type Change } from '../gate/change.js';
 import type { FileStatus } from '../gate/decision.js';
 import { findingsOf } from '../gate/decision.js';
-import { distinctFindings, type Finding, type Severity } from '../gate/finding.js';
+import { distinctFindings, type Finding } from '../gate/finding.js';
+import type { RulesByPath } from '../gate/path-rules.js';
 import { withoutHolds } from '../gate/record.js';
 import { findingReport } from '../messages/status-report.js';
 import type { StoredRecord } from '../state/records.js';
@@ -17,14 +18,14 @@ interface Sources {
   files: ReportedFile[];
   /** Ledger entries, by the finding that they hold. */
   entries: Map<string, string>;
-  blockOn: Severity;
+  rules: RulesByPath;
 }
 
 type Fate = Pick<ReportedFinding, 'status' | 'closedBy' | 'reason' | 'entry'>;
 
 /** Every finding that the work has had, with what became of it. */
 export function describeFindings(sources: Sources): ReportedFinding[] {
-  const { records, open, files, blockOn } = sources;
+  const { records, open, files, rules } = sources;
   const fates = fatesOf(sources);
   const byPath = new Map(files.map((file) => [file.path, file]));
   const raised = records
@@ -32,7 +33,7 @@ export function describeFindings(sources: Sources): ReportedFinding[] {
     .flatMap((record) => (record.kind === 'review' ? record.findings : []))
     .map(withoutHolds);
   const findings = distinctFindings([...raised, ...open]).map((stored): ReportedFinding => {
-    const finding = findingReport(stored, blockOn);
+    const finding = findingReport(stored, rules);
     const fate = fates.get(finding.id) ?? { status: 'outdated' };
     const isGone = fate.status === 'resolved' || fate.status === 'outdated';
     const lines = isGone ? [] : diffLines(byPath.get(finding.file ?? '')?.diff ?? '');

@@ -4,7 +4,7 @@ import { afterOf, beforeOf, type FileVersion, type GitPath, keyOf } from '../gat
 import { unsatisfied } from '../gate/decision.js';
 import { targetOf } from '../gate/evidence.js';
 import type { Finding } from '../gate/finding.js';
-import { routeOf } from '../gate/verdict.js';
+import { coverageOf } from '../gate/verdict.js';
 import type { CommitNode } from '../git/commits.js';
 import { diffCommits, type TreeChange } from '../git/diff.js';
 import type { StoredRecord } from '../state/records.js';
@@ -62,7 +62,9 @@ async function versionsOf({ git, loader }: Session, work: Work): Promise<FileVer
   const committed = (await diffCommits(git, ordinary)).flat();
   const staged = assessment.snapshot?.staged.changes ?? [];
   const evidence = loader.evidenceFor(changes);
-  const steps = changes.flatMap((change) => routeOf(change, evidence, assessment.base.policy.rules) ?? []);
+  const steps = changes
+    .flatMap((change) => coverageOf(change, evidence, assessment.base.policy.rules))
+    .flatMap(({ route = [] }) => route);
   return [...[...changes, ...committed, ...staged].map(afterOf), ...steps.map(targetOf)];
 }
 

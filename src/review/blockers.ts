@@ -1,5 +1,6 @@
 import { parse } from 'jsonc-parser';
-import { blocks, type Severity } from '../gate/finding.js';
+import type { Severity } from '../gate/finding.js';
+import { isAsSevereAs } from '../gate/finding.js';
 import { ifPossible } from '../platform/errors.js';
 import { type Answer, parseAnswer, parseLooseFinding, splitReasoning } from './answer.js';
 
@@ -16,7 +17,7 @@ const limits = { characters: 2_000_000, findings: 1000, findingLength: 10_000, n
 /** A whole answer, with any blocking finding that its reasoning, or what was said aside, has and it lacks. */
 export function readAnswer(text: string, question: Question, aside = ''): Answer {
   const answer = parseAnswer(text);
-  if (answer.findings.some((finding) => blocks(finding, question.blockOn))) return answer;
+  if (answer.findings.some((finding) => isAsSevereAs(finding.severity, question.blockOn))) return answer;
   const others = blockersIn(`${aside}\n${splitReasoning(text).reasoning}`, question);
   return { ...answer, findings: [...others, ...answer.findings] };
 }
@@ -37,7 +38,9 @@ function blockersIn(said: string, question: Question): Answer['findings'] {
   const text = said.slice(-limits.characters);
   const found = objectsWithSeverity(text)
     .flatMap((value) => parseLooseFinding(value) ?? [])
-    .filter((finding) => blocks(finding, question.blockOn) && !isEcho(finding.title, question));
+    .filter(
+      (finding) => isAsSevereAs(finding.severity, question.blockOn) && !isEcho(finding.title, question),
+    );
   if (found.length > 0) return [...new Map(found.map((one) => [JSON.stringify(one), one])).values()];
   if (!text.includes('severity\\')) return [];
   const strings = text.match(/"(?:[^"\\\n]|\\.)*"?/g) ?? [];

@@ -2,9 +2,11 @@ import type { CommitBase } from '../check/history/commit-base.js';
 import { judgeChanges } from '../check/judge-changes.js';
 import type { Session } from '../check/session.js';
 import type { Version } from '../gate/change.js';
+import { inBoth } from '../gate/evidence.js';
 import type { ReviewedChange } from '../gate/record.js';
 import { isAllReviewed } from '../gate/route.js';
-import { isSatisfied } from '../gate/verdict.js';
+import type { JudgedChange } from '../gate/verdict.js';
+import { isSatisfied, routesIn, seenBy } from '../gate/verdict.js';
 import { mergeBase, treeOf } from '../git/commits.js';
 import { versionAt } from '../git/trees.js';
 
@@ -41,11 +43,17 @@ export async function withConflictSides(
       base,
       [theirs, ours].map((after) => ({ path, before, after })),
     );
-    const sides = [ours, theirs].filter((_, index) => {
-      const verdict = work[index]?.verdict;
-      return verdict?.route && isSatisfied(verdict) && isAllReviewed(verdict.route);
+    const sides = [ours, theirs].flatMap((side, index) => {
+      const { verdict } = work[index] as JudgedChange;
+      const isReviewed = verdict.route && isSatisfied(verdict) && routesIn(verdict).every(isAllReviewed);
+      if (!isReviewed || starts.includes(side)) return [];
+      return [[side, inBoth(seenBy(verdict), change.buildsOn?.[starts[0] as Version])] as const];
     });
-    widened.push({ ...change, starts: [...new Set([...starts, ...sides])] });
+    widened.push({
+      ...change,
+      starts: [...new Set([...starts, ...sides.map(([side]) => side)])],
+      buildsOn: { ...change.buildsOn, ...Object.fromEntries(sides) },
+    });
   }
   return widened;
 }

@@ -3,9 +3,11 @@ import type { Assessment } from '../check/assess.js';
 import type { Session } from '../check/session.js';
 import { isWholeRange } from '../check/work.js';
 import { reviewerId } from '../config/reviewers.js';
+import type { Change } from '../gate/change.js';
 import { afterOf, keyOf } from '../gate/change.js';
 import type { FileStatus } from '../gate/decision.js';
-import { blocks } from '../gate/finding.js';
+import { isAsSevereAs } from '../gate/finding.js';
+import { demandsOn } from '../gate/path-rules.js';
 import { type RecordedFinding, withoutHolds } from '../gate/record.js';
 import { digest } from '../platform/digest.js';
 import { GateError, toGateError } from '../platform/errors.js';
@@ -38,14 +40,15 @@ export interface Progress {
   done: number;
 }
 
+/** What one reviewer is asked. */
 export interface Consultation {
+  assessment: Assessment;
   lineup: PlacedLineup;
   fileDiffs: FileDiff[];
   unshownFiles: FileStatus[];
   background: BackgroundOf;
   dispute?: Brief['dispute'];
   tools?: Tools;
-  onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
 }
 
@@ -58,25 +61,44 @@ interface Part {
 
 type Result = Answered & { raised: RecordedFinding[] };
 
-type Sitting = Consultation & { session: Session; assessment: Assessment; masker: Masker; round: string };
+type Sitting = Consultation & { session: Session; masker: Masker; round: string };
 
-/** Puts the diffs to the reviewer, and records each batch as soon as all of it has been answered. Returns warnings. */
+type Batches = { batch: Batch; parts: Part[] }[];
+
+/** What the reviewers of one round have achieved so far. */
+interface Tally {
+  warnings: Set<string>;
+  /** How many files' reviews have been recorded. */
+  recorded: number;
+  onAnswer: () => void;
+}
+
+/**
+ * Puts each reviewer's diffs to it, all at the same time, and records each batch as soon as all of it has
+ * been answered. Returns warnings.
+ */
 export async function consult(
   session: Session,
-  assessment: Assessment,
-  consultation: Consultation,
+  consultations: Consultation[],
+  onProgress?: (progress: Progress) => void,
 ): Promise<string[]> {
-  const { lineup, tools, onProgress, signal } = consultation;
-  const masker = await maskerOf(session.git);
-  const sitting = { ...consultation, session, assessment, masker, round: randomUUID() };
-  const keptBatches = new KeptBatches(session.layout.pending);
-  const earlier = keptBatches.all();
-  const batches = withParts(sitting, earlier);
-  const allParts = batches.flatMap(({ parts }) => parts);
+  const common = { session, masker: await maskerOf(session.git), round: randomUUID() };
+  const earlier = new KeptBatches(session.layout.pending).all();
+  const sittings = consultations.map((consultation) => {
+    const sitting = { ...consultation, ...common };
+    return { sitting, batches: withParts(sitting, earlier) };
+  });
+  const first = sittings[0]?.sitting;
+  if (!first) return [];
+  const allParts = sittings.flatMap(({ batches }) => batches.flatMap(({ parts }) => parts));
   const unsent = allParts.filter(({ call }) => !isBegun(call));
+  const fileDiffs = consultations.flatMap((consultation) => consultation.fileDiffs);
+  const names = consultations.flatMap(({ lineup }) =>
+    lineup.settings.slice(0, 1).map((setting) => toReviewer(setting, session.env).name),
+  );
   const progress = {
-    reviewer: lineup.settings.map((setting) => toReviewer(setting, session.env).name)[0] ?? '',
-    files: new Set(consultation.fileDiffs.map(({ item }) => item.change.path)).size,
+    reviewer: names.join(' and '),
+    files: new Set(fileDiffs.map(({ item }) => item.change.path)).size,
     bytes: unsent.reduce((total, { prompt }) => total + Buffer.byteLength(prompt), 0),
     calls: allParts.length,
     begun: allParts.length - unsent.length,
@@ -84,22 +106,39 @@ export async function consult(
   };
   onProgress?.({ ...progress });
 
-  await recordLeftBlockers(sitting, earlier, allParts);
+  const distinct = new Map(fileDiffs.toReversed().map((fileDiff) => [fileDiff.item.change.path, fileDiff]));
+  await recordLeftBlockers({ ...first, fileDiffs: [...distinct.values()].reverse() }, earlier, allParts);
 
-  const warnings = new Set<string>();
+  const onAnswer = (): void => onProgress?.({ ...progress, done: ++progress.done });
+  const tally: Tally = { warnings: new Set(), recorded: 0, onAnswer };
+  const errors = await Promise.all(sittings.map(({ sitting, batches }) => sit(sitting, batches, tally)));
+  const failures = errors.flatMap((own) => own.slice(0, 1)).map(toGateError);
+  if (!failures[0]) return [...tally.warnings];
+  const saved =
+    tally.recorded > 0 && !isWholeRange(first.assessment.scope)
+      ? `Try again: what was finished (${count(tally.recorded, 'file')}) is kept, and is not sent twice.`
+      : undefined;
+  const remedies = new Set([saved, ...failures.map(({ remedy }) => remedy)].filter(Boolean));
+  const causes = failures.map(({ message }) => message);
+  throw new GateError(failures[0].kind, causes.join('\n'), [...remedies].join('\n') || undefined);
+}
+
+/** Makes one reviewer's calls, and returns the errors of those that failed. */
+function sit(sitting: Sitting, batches: Batches, tally: Tally): Promise<unknown[]> {
+  const { session, tools, signal } = sitting;
+  const keptBatches = new KeptBatches(session.layout.pending);
   const passedOver = new Set<string>();
-  let recorded = 0;
   const tasks = batches.flatMap(({ batch, parts }) =>
     parts.map((part) => async (): Promise<void> => {
       const kept = toKept(sitting, batch, parts);
       keptBatches.keep(kept);
-      const job = jobFor(sitting, part, passedOver);
+      const job = jobFor(sitting, batch, part, passedOver);
       const answered = await awaitCall(part.call, job, { env: session.env, signal, tools });
       const raised = await raiseFindings(session.git, answered.answer.findings, filesOf(batch.fileDiffs));
       part.result = { ...answered, raised };
       for (const { reviewer } of answered.passedOver) passedOver.add(reviewer);
-      for (const warning of warningsOf(answered)) warnings.add(warning);
-      onProgress?.({ ...progress, done: ++progress.done });
+      for (const warning of warningsOf(answered)) tally.warnings.add(warning);
+      tally.onAnswer();
 
       const results = parts.flatMap(({ result }) => (result && !result.answer.isPartial ? result : []));
       if (results.length < parts.length) {
@@ -109,26 +148,18 @@ export async function consult(
       }
       await recordBatch(sitting, batch, results);
       keptBatches.drop(kept);
-      recorded += batch.fileDiffs.length;
+      tally.recorded += batch.fileDiffs.length;
     }),
   );
-  const [error] = await runPaced(tasks, signal);
-  if (error === undefined) return [...warnings];
-  const { kind, message, remedy } = toGateError(error);
-  const saved =
-    recorded > 0 && !isWholeRange(assessment.scope)
-      ? `Try again: what was finished (${count(recorded, 'file')}) is kept, and is not sent twice.`
-      : undefined;
-  throw new GateError(kind, message, [saved, remedy].filter(Boolean).join('\n') || undefined);
+  return runPaced(tasks, signal);
 }
 
 /** The calls that `consult` would make, each with the files that it shows. */
 export async function plannedCalls(
   session: Session,
-  assessment: Assessment,
   consultation: Consultation,
 ): Promise<{ fileDiffs: FileDiff[]; bytes: number }[]> {
-  const sitting = { ...consultation, session, assessment, masker: await maskerOf(session.git), round: '' };
+  const sitting = { ...consultation, session, masker: await maskerOf(session.git), round: '' };
   return withParts(sitting, new KeptBatches(session.layout.pending).all()).flatMap(({ batch, parts }) =>
     parts
       .filter(({ call }) => !isBegun(call))
@@ -136,7 +167,7 @@ export async function plannedCalls(
   );
 }
 
-function withParts(sitting: Sitting, earlier: KeptBatch[]): { batch: Batch; parts: Part[] }[] {
+function withParts(sitting: Sitting, earlier: KeptBatch[]): Batches {
   return packAsBefore(sitting, earlier).map((batch, index, all) => ({
     batch,
     parts: partsOf(sitting, batch, { number: index + 1, of: all.length }),
@@ -184,14 +215,23 @@ function partsOf(sitting: Sitting, { fileDiffs, parts }: Batch, batch: Brief['ba
 }
 
 /** A reviewer that has failed one call is not waited for again in the next. */
-function jobFor({ assessment, lineup }: Sitting, { prompt }: Part, passedOver: Set<string>): Job {
+function jobFor(
+  { assessment, lineup }: Sitting,
+  { fileDiffs }: Batch,
+  { prompt }: Part,
+  passedOver: Set<string>,
+): Job {
   const settings = lineup.settings.filter((setting) => !passedOver.has(reviewerId(setting)));
   return {
     ...lineup,
     settings: settings.length > 0 ? settings : lineup.settings,
     request: { prompt, schema: answerSchema },
-    blockOn: assessment.base.policy.rules.blockOn,
+    blockOn: demandsOn(changesOf(fileDiffs), assessment.base.policy.rules).blockOn,
   };
+}
+
+function changesOf(fileDiffs: FileDiff[]): Change[] {
+  return fileDiffs.map(({ item }) => item.change);
 }
 
 function warningsOf({ reviewer, answer, passedOver }: Answered): string[] {
@@ -220,7 +260,8 @@ async function recordBatch(sitting: Sitting, { fileDiffs }: Batch, results: Resu
 /** Blocking findings count at once, though the batch is not covered: the rest of its answer may never come. */
 async function recordBlockers(sitting: Sitting, fileDiffs: FileDiff[], result: Result): Promise<void> {
   const { session, assessment } = sitting;
-  const raised = result.raised.filter((finding) => blocks(finding, assessment.base.policy.rules.blockOn));
+  const { blockOn } = demandsOn(changesOf(fileDiffs), assessment.base.policy.rules);
+  const raised = result.raised.filter(({ severity }) => isAsSevereAs(severity, blockOn));
   if (raised.length === 0) return;
   const unshownFiles = fileDiffs.map(({ item, carried }) => ({
     ...item,

@@ -24,6 +24,8 @@ export interface FileDiff {
   proofs?: Proof[];
   /** The file that the reviews up to `from` started from, if that had another name. */
   renamedFrom?: FileVersion;
+  /** The reviewers who have each seen all of the way to `from`. Absent if no model had a part. */
+  seenBy?: string[];
   /** For a rename, the deletion that is its other half. */
   removal?: FileStatus;
   /** Says which file it is and what happened to it. */

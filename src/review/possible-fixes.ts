@@ -7,7 +7,7 @@ import { absent, afterOf, beforeOf, hasBlob, oidOf } from '../gate/change.js';
 import type { FileStatus } from '../gate/decision.js';
 import { findingsOf } from '../gate/decision.js';
 import { isExempt } from '../gate/exempt.js';
-import { blocks } from '../gate/finding.js';
+import { blocks } from '../gate/path-rules.js';
 import type { Review } from '../gate/record.js';
 import { diffTrees } from '../git/diff.js';
 import { versionAt } from '../git/trees.js';
@@ -55,7 +55,7 @@ export async function workAtLastLook(
   { base, items }: Assessment,
 ): Promise<Review['work']> {
   const then = findingsOf(items)
-    .filter((finding) => blocks(finding, base.policy.rules.blockOn))
+    .filter((finding) => blocks(finding, base.policy.rules))
     .flatMap(({ id }) => records.aboutFinding(id))
     .flatMap((record) => (record.kind === 'review' && record.work ? { id: record.id, ...record.work } : []))
     .sort((a, b) => (a.id < b.id ? 1 : -1))[0];

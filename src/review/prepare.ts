@@ -87,6 +87,7 @@ export async function prepareFileDiffs(
       from,
       proofs: best.proofs,
       renamedFrom: best.renamedFrom,
+      seenBy: best.seenBy,
       removal,
       heading,
       hunks,

@@ -10,6 +10,8 @@ import { aboutSummaries } from './summaries/index.js';
 export interface Background {
   subject: 'change' | 'plan';
   blockOn: Severity;
+  /** The files of this call that rules are stricter about, a line for each severity. */
+  stricter?: string[];
   instructions: { name: string; text: string }[];
   /** The checklist of the current task. */
   task?: string;
@@ -89,6 +91,7 @@ export function writePrompt(brief: Brief): string {
         dispute.reason,
       ]),
     batch && batch.of > 1 && `This is batch ${batch.number} of ${batch.of}. The others are reviewed apart.`,
+    block('In these files, less stops the work:', 'rules', brief.stricter ?? []),
     block('Also changed:', 'files', others),
     fence.enclose('diff', diff),
     `Answer only with this JSON. "line" counts in the new file.\n${answerExample}`,

@@ -1,13 +1,16 @@
 import type { Assessment } from '../check/assess.js';
 import { marksOfChange, trailsOf } from '../check/findings.js';
 import type { Session } from '../check/session.js';
+import { rulesByPathOf } from '../config/rules.js';
 import type { GitPath } from '../gate/change.js';
 import { absent, afterOf, beforeOf, type FileVersion, keyOf } from '../gate/change.js';
 import type { FileStatus } from '../gate/decision.js';
-import { blocks, distinctFindings } from '../gate/finding.js';
+import type { Finding } from '../gate/finding.js';
+import { distinctFindings } from '../gate/finding.js';
 import { marksLeft, settleFindings } from '../gate/following.js';
 import type { ChangeMarks } from '../gate/footprint.js';
 import { footprintOf } from '../gate/footprint.js';
+import { blocks, holding, mayResolve } from '../gate/path-rules.js';
 import type { RecordedFinding, Resolution, Review, ReviewedChange } from '../gate/record.js';
 import { noteBases } from '../state/bases.js';
 import { keepBlobs } from '../state/blobs.js';
@@ -32,17 +35,40 @@ export async function recordReview(
   result: ReviewResult,
 ): Promise<void> {
   const { base, whole } = assessment;
+  const { rules } = base.policy;
   const fileDiffs = result.fileDiffs.filter(({ isContext }) => !isContext);
   const raised = result.raised.map((finding) => ({ ...finding, holds: holdersOf(finding, result, whole) }));
-  const { open, resolved } = settleFindings(openFindingsByFile(result), raised, result.resolved);
+  const earlier = openFindingsByFile(result);
+  const isEntitled = (finding: Finding): boolean =>
+    result.about.source === 'approve' ||
+    mayResolve(
+      result.about.source === 'review' ? result.about.reviewer : undefined,
+      finding,
+      raiserOf(session, finding),
+      rulesByPathOf(base.policy.config),
+    );
+  const ended = earlier.filter((finding) => result.resolved.includes(finding.id) && isEntitled(finding));
+  const settled = settleFindings(
+    earlier,
+    raised,
+    ended.map(({ id }) => id),
+  );
+  const changes = new Map(whole.map(({ change }) => [change.path, change]));
+  const open = settled.open.map((finding) =>
+    holding(
+      finding,
+      finding.holds.map((file) => changes.get(file.path) ?? file),
+      rules,
+    ),
+  );
   const files = new Footprints(session, [...whole, ...result.unshownFiles], fileDiffs);
   const review: Review = {
     kind: 'review',
     ...result.about,
     changes: await withConflictSides(session, base, fileDiffs.flatMap(reviewedChanges)),
     findings: await Promise.all(open.map((finding) => files.hold(finding))),
-    resolved: await Promise.all(resolved.map((finding) => files.resolve(finding))),
-    work: open.some((finding) => blocks(finding, base.policy.rules.blockOn))
+    resolved: await Promise.all(settled.resolved.map((finding) => files.resolve(finding))),
+    work: open.some((finding) => blocks(finding, rules))
       ? { tree: base.tree, upstream: base.upstream, changes: whole.map(({ change }) => change) }
       : undefined,
   };
@@ -56,6 +82,11 @@ export async function recordReview(
   );
   noteBases(session.layout, base.upstream);
   session.records.add(review);
+}
+
+export function raiserOf({ records }: Session, { id }: Finding): string | undefined {
+  const first = records.aboutFinding(id).findLast((record) => record.kind === 'review');
+  return first?.reviewer;
 }
 
 /** Whether these files hold anything new. Work is not new for having had no whole answer when the finding was raised. */
@@ -154,7 +185,15 @@ function holdersOf(finding: RecordedFinding, result: ReviewResult, items: FileSt
   return [...new Map([...named, ...holds].map((file) => [file.path, file])).values()];
 }
 
-function reviewedChanges({ item, from, proofs, renamedFrom, removal, passes }: FileDiff): ReviewedChange[] {
+function reviewedChanges({
+  item,
+  from,
+  proofs,
+  seenBy,
+  renamedFrom,
+  removal,
+  passes,
+}: FileDiff): ReviewedChange[] {
   const { path, after } = item.change;
   if (proofs && from.path === path) return [{ path, starts: [from.version], after, passes: passes + 1 }];
   const toChange = ({ change, committed, isPending }: FileStatus): ReviewedChange => {
@@ -163,7 +202,15 @@ function reviewedChanges({ item, from, proofs, renamedFrom, removal, passes }: F
       ...(isPending ? [committed] : []),
       ...(from.path === change.path && item.change === change ? [from.version] : []),
     ];
-    return { path: change.path, starts: [...new Set(starts)], after: change.after, passes: passes + 1 };
+    const unshown = starts.filter((version) => keyOf({ path: change.path, version }) !== keyOf(from));
+    const buildsOn = seenBy && Object.fromEntries(unshown.map((version) => [version, seenBy]));
+    return {
+      path: change.path,
+      starts: [...new Set(starts)],
+      buildsOn,
+      after: change.after,
+      passes: passes + 1,
+    };
   };
   return removal
     ? [{ ...toChange(item), renamedFrom: beforeOf(removal.change) }, toChange(removal)]

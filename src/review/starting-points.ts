@@ -8,9 +8,10 @@ import { absent, afterOf, beforeOf, type FileVersion, hasBlob } from '../gate/ch
 import type { FileStatus } from '../gate/decision.js';
 import { isExemptVersion } from '../gate/exempt.js';
 import type { Finding } from '../gate/finding.js';
-import { blocks } from '../gate/finding.js';
+import { blocks, demandsOn } from '../gate/path-rules.js';
 import type { Proof } from '../gate/record.js';
 import { isAllReviewed, summarize } from '../gate/route.js';
+import { routesIn, seenBy } from '../gate/verdict.js';
 import type { Origin } from './renames.js';
 import { startOf } from './renames.js';
 
@@ -22,6 +23,8 @@ export interface StartingPoint {
   proofs?: Proof[];
   /** The file that the way to it starts from, if that had another name. */
   renamedFrom?: FileVersion;
+  /** The reviewers who have each seen all of the way to it. Absent if no model had a part. */
+  seenBy?: string[];
 }
 
 const mostOffered = 3;
@@ -46,15 +49,23 @@ export async function startingPoints(
   if (verdict.route && !origin) return points;
 
   if (!verdict.route) points.push(...(await reviewedSince(session, base, beforeOf(change))));
-  if (origin && isRead(origin.file)) {
+  const { reviewers } = demandsOn([change], rules);
+  const isKnownTo = (seers: string[] = reviewers): boolean => reviewers.every((one) => seers.includes(one));
+  // What is moved under a rule is new to those who were not asked about it where it was.
+  const isFamiliar = ({ file }: Origin): boolean =>
+    isKnownTo(demandsOn([file], rules).reviewers) &&
+    (!rules.isAboutApprovals || demandsOn([file], rules).quorums.length > 0);
+  if (origin && isRead(origin.file) && isFamiliar(origin)) {
     const start = startOf(origin);
     if (origin.removal) points.push({ file: start, passes: 0 });
     if (!verdict.route) points.push(...(await reviewedSince(session, base, start)));
   }
   // A version with a fault that is no part of this work would bring its finding here, without its lines.
   const isOurs = (finding: Finding): boolean =>
-    !blocks(finding, rules.blockOn) || following.some(({ id }) => id === finding.id);
-  return points.filter(({ file, passes }) => passes === 0 || findingsOn(session, [file]).every(isOurs));
+    !blocks(finding, rules) || following.some(({ id }) => id === finding.id);
+  return points
+    .filter(({ seenBy }) => isKnownTo(seenBy))
+    .filter(({ file, passes }) => passes === 0 || findingsOn(session, [file]).every(isOurs));
 }
 
 /** An edit may have been made on top of a replay. No verdict needs those, but a diff can start from one. */
@@ -76,9 +87,12 @@ async function reviewedSince(
   start: FileVersion,
 ): Promise<StartingPoint[]> {
   return (await reachedFrom(session, base, start))
-    .filter(({ change, route }) => hasBlob(change.after) && isAllReviewed(route))
+    .filter(
+      ({ change, route, verdict }) =>
+        hasBlob(change.after) && routesIn({ ...verdict, route }).every(isAllReviewed),
+    )
     .slice(0, mostOffered)
-    .map(({ change, route }) => {
+    .map(({ change, route, verdict }) => {
       const { by, passes, proofs } = summarize(route);
       const renamedFrom = start.version === absent ? route[0]?.renamedFrom : undefined;
       return {
@@ -86,6 +100,7 @@ async function reviewedSince(
         renamedFrom,
         passes: by === 'proof' ? 0 : passes === 'enough' ? 1 : passes,
         proofs,
+        seenBy: seenBy({ ...verdict, route }),
       };
     });
 }

@@ -3,7 +3,14 @@ import { type Evidence, type Facts, factsIn, noFacts } from '../../src/gate/evid
 import type { Rules } from '../../src/gate/policy.js';
 import type { Derivation, Review, Step } from '../../src/gate/record.js';
 
-export const rules: Rules = { blockOn: 'major', passes: 1, match: 'content', exempt: ['**/*.md'], named: [] };
+export const rules: Rules = {
+  blockOn: 'major',
+  byPath: [],
+  passes: 1,
+  match: 'content',
+  exempt: ['**/*.md'],
+  named: [],
+};
 
 /** A version by a short name: `a` is a plain file, `100755:a` has a mode, and `absent` is absence. */
 export const version = (name: string) =>

@@ -49,7 +49,8 @@ export async function briefSubagent(
     ...warnings.slice(0, mostWarnings),
     `Your brief, with the diff, is in this file. Read all of it, in parts if need be:\n  ${printable(file)}`,
     asData('The changed files', 'files', names),
-    open.length > 0 && listFindings(open.map((finding) => findingReport(finding, background.blockOn))),
+    open.length > 0 &&
+      listFindings(open.map((finding) => findingReport(finding, assessment.base.policy.rules))),
     howToAnswer,
   );
 }

@@ -2,8 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Session } from '../../check/session.js';
 import { beginOutsideReview, findPending, finishOutsideReview, lookAt } from '../../commands/outside.js';
+import { rulesByPathOf } from '../../config/rules.js';
 import type { Config } from '../../config/schema.js';
 import { unsatisfied } from '../../gate/decision.js';
+import { strictestBlockOn } from '../../gate/path-rules.js';
 import { digest } from '../../platform/digest.js';
 import type { Answer } from '../../review/answer.js';
 import { orBlockers } from '../../review/blockers.js';
@@ -54,7 +56,7 @@ export async function endSubagent(
 
   let answer: Answer | undefined;
   try {
-    const question = { texts: [answerExample], blockOn: config.blockOn };
+    const question = { texts: [answerExample], blockOn: strictestBlockOn(rulesByPathOf(config)) };
     const read = (): Answer => joinAnswers(unwrap(event.text).map((reply) => readReply(reply, question)));
     answer = orBlockers(read, event.text, question);
     const outcome = await finishOutsideReview(token, answer, { cwd: session.cwd, env: session.env });

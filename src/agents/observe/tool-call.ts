@@ -1,10 +1,13 @@
 import type { Session } from '../../check/session.js';
 import type { Scope } from '../../check/work.js';
 import { beginOutsideReview, finishOutsideReview } from '../../commands/outside.js';
+import { rulesByPathOf } from '../../config/rules.js';
 import type { Config } from '../../config/schema.js';
+import { strictestBlockOn } from '../../gate/path-rules.js';
 import { paragraphs } from '../../messages/lists.js';
 import { ifPossible, unavailableError } from '../../platform/errors.js';
 import type { Answer } from '../../review/answer.js';
+import type { Question } from '../../review/blockers.js';
 import { orBlockers } from '../../review/blockers.js';
 import { answerExample } from '../../review/prompt.js';
 import { dropPending, readPending, savePending } from '../../state/pending-reviews.js';
@@ -47,8 +50,8 @@ export async function endToolCall(
   try {
     await excludeToolFolders(session);
     if (start.fault !== undefined) return { context: doesNotCount(call.tool, start.fault) };
-    const question = { texts: textsIn(call.input), blockOn: config.blockOn };
-    const answer = orBlockers(() => answerOf(session, call, start, config), call.text, question);
+    const question = { texts: textsIn(call.input), blockOn: strictestBlockOn(rulesByPathOf(config)) };
+    const answer = orBlockers(() => answerOf(session, call, start, question), call.text, question);
     const outcome = await finishOutsideReview(tokens.review, answer, { cwd: session.cwd, env: session.env });
     return { context: describeOutcome(call.tool, start.scope, outcome) };
   } catch (error) {
@@ -75,7 +78,7 @@ function answerOf(
   { cwd }: Session,
   call: EventOf<'tool-end'>,
   { scope, before, shown }: Start & { fault?: undefined },
-  { blockOn }: Config,
+  { blockOn }: Pick<Question, 'blockOn'>,
 ): Answer {
   if (call.failed) throw unavailableError(`It failed: ${call.text.slice(0, 300)}`);
   const texts = textsIn(call.input);

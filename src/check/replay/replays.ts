@@ -1,14 +1,17 @@
 import { absent, type FileVersion, isRegularFile, keyOf, oidOf, type Version } from '../../gate/change.js';
 import { restsOnAny } from '../../gate/evidence.js';
+import { demandsOn } from '../../gate/path-rules.js';
+import type { Rules } from '../../gate/policy.js';
 import type { Step } from '../../gate/record.js';
 import { chooseReplays, type Replayable, StepGraph } from '../../gate/replay.js';
-import { summarize } from '../../gate/route.js';
+import { isCoveredBy, summarize } from '../../gate/route.js';
 import type { Git } from '../../git/git.js';
 import { mergeFiles } from '../../git/merge.js';
 import { mapLimited } from '../../platform/map-limited.js';
 import type { CommitBase } from '../history/commit-base.js';
 import type { Sources } from '../sources.js';
 import { worthReplaying } from './fresh-edit.js';
+import type { Pool } from './replay-pools.js';
 import { poolsFor, type ReplayRequest } from './replay-pools.js';
 import { unusableCommits } from './trusted-steps.js';
 
@@ -58,15 +61,25 @@ export async function deriveReplays(
 }
 
 async function planSearches(session: Sources, base: CommitBase, request: ReplayRequest): Promise<Search[]> {
-  const pools = poolsFor(session.loader, request);
+  const pools = poolsFor(session.loader, request).flatMap((pool) => forEachReviewer(pool, base.policy.rules));
   const commits = new Set(pools.flatMap(({ steps }) => steps.flatMap((step) => step.commits ?? [])));
   const spent = await unusableCommits(session, base, [...commits]);
   return mapLimited(pools, async (pool) => {
     const { goal, starts } = pool;
     const steps = request.onTheWay ? pool.steps : await worthReplaying(session.git, pool);
     const graph = new StepGraph(steps.filter((step) => !restsOnAny(step, spent)));
-    return { graph, goal, frontier: starts, seen: new Set(starts.map(keyOf)) };
+    return { graph, goal, frontier: [...starts], seen: new Set(starts.map(keyOf)) };
   });
+}
+
+/** Two reviews of the same work lie side by side, and a search takes one way. So each reviewer gets its own. */
+function forEachReviewer(pool: Pool, rules: Rules): Pool[] {
+  const { reviewers } = demandsOn([pool.goal, ...pool.starts], rules);
+  if (reviewers.length === 0) return [pool];
+  return reviewers.map((reviewer) => ({
+    ...pool,
+    steps: pool.steps.filter((step) => isCoveredBy(step, reviewer)),
+  }));
 }
 
 async function chooseAttempts(git: Git, search: Search): Promise<Attempt[]> {

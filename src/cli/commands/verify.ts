@@ -45,11 +45,22 @@ export const addVerifyCommands: AddCommands = (program, act) => {
     .option('--remote <name|url>', 'where to publish it (default: origin)')
     .option('--review', 'first show the reviewer what this clone has no review of')
     .addOption(
-      new Option('--approve', 'first read that yourself (needs a person)').conflicts(['review', 'json']),
+      new Option(
+        '--approve',
+        'first read that yourself, and what rules want approved (needs a person)',
+      ).conflicts(['review', 'json']),
     )
     .action(
       act((range: string, flags: AttestFlags) =>
-        printVerification(attest({ range, remote: flags.remote, cover: coverFor(flags) }), flags),
+        printVerification(
+          attest({
+            range,
+            remote: flags.remote,
+            cover: coverFor(flags),
+            confirm: flags.approve ? confirm : undefined,
+          }),
+          flags,
+        ),
       ),
     );
 

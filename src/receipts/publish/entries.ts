@@ -11,7 +11,7 @@ import { versionAt } from '../../git/trees.js';
 import { mapLimited } from '../../platform/map-limited.js';
 import type { Entry } from '../format/receipt.js';
 import type { Subject } from './findings.js';
-import { reviewedRoute, toEntry } from './reviewed-route.js';
+import { reviewedRoutes, toEntry } from './reviewed-route.js';
 
 const mostPublicCommits = 1000;
 
@@ -51,9 +51,9 @@ export async function entriesFor(session: Session, { commits, held }: Pushed): P
     });
     for (const one of judged) {
       subjects.push(one.change);
-      const entry = await entryFor(session, base, one);
-      if (entry) entries.push(entry);
-      if (!entry || entry.by === 'trusted') {
+      const stated = await entriesOn(session, base, one);
+      entries.push(...stated);
+      if (stated.every(({ by }) => by === 'trusted')) {
         entries.push(...(await ownPart(session, base, one.change, held)));
       }
     }
@@ -61,21 +61,20 @@ export async function entriesFor(session: Session, { commits, held }: Pushed): P
   return { entries, subjects };
 }
 
-async function entryFor(
-  session: Session,
-  base: CommitBase,
-  judged: JudgedChange,
-): Promise<Entry | undefined> {
+async function entriesOn(session: Session, base: CommitBase, judged: JudgedChange): Promise<Entry[]> {
   const { change, verdict } = judged;
   // An exempt change may have been reviewed too, and BASE may not exempt it.
-  const route = await reviewedRoute(session, base, change);
-  const origin = route && (await pushedOrigin(session, base, route));
-  if (route && origin) return { ...toEntry(change, route), ...origin };
+  const entries: Entry[] = [];
+  for (const { route } of await reviewedRoutes(session, base, change)) {
+    const origin = await pushedOrigin(session, base, route);
+    if (origin) entries.push({ ...toEntry(change, route), ...origin });
+  }
+  if (entries.length > 0) return entries;
   const { path, before, after } = change;
-  if (verdict.state === 'exempt') return { path, before, after, by: 'exempt' };
+  if (verdict.state === 'exempt') return [{ path, before, after, by: 'exempt' }];
   // Others' work, or the policy as `init` stored it.
   const isTrusted = verdict.state === 'covered' && verdict.route?.length !== 0;
-  return isTrusted ? { path, before, after, by: 'trusted' } : undefined;
+  return isTrusted ? [{ path, before, after, by: 'trusted' }] : [];
 }
 
 /**
@@ -96,7 +95,7 @@ async function pushedOrigin(
     return { renamedFrom: origin };
   // A file may have been renamed back and forth.
   const renames = [...following, first];
-  const route = await reviewedRoute(session, base, { path, before, after }, renames);
+  const [{ route } = {}] = await reviewedRoutes(session, base, { path, before, after }, renames);
   if (!route) return undefined;
   return before === absent
     ? pushedOrigin(session, base, route, renames)
@@ -115,8 +114,7 @@ async function ownPart(session: Session, base: CommitBase, change: Change, held:
     .filter((other) => other.path === path);
   const parts = await mapLimited(pushed, async ({ after: before }) => {
     const part = { path, before, after: change.after };
-    const route = await reviewedRoute(session, base, part);
-    return route ? [toEntry(part, route)] : [];
+    return (await reviewedRoutes(session, base, part)).map(({ route }) => toEntry(part, route));
   });
   return parts.flat();
 }

@@ -8,7 +8,7 @@ import { versionAt } from '../../git/trees.js';
 import { type Entry, toStep } from '../format/receipt.js';
 import type { Drafted } from './entries.js';
 import type { Subject } from './findings.js';
-import { reviewedRoute, toEntry } from './reviewed-route.js';
+import { reviewedRoutes, toEntry } from './reviewed-route.js';
 
 const mostMerges = 8;
 
@@ -56,19 +56,21 @@ async function stepsAcross(
   // Where a side lacks the file, git may have brought in the content of another.
   if ([ours.before, ours.after, theirs.after, merged].includes(absent)) return [];
   const conflicted = base.conflicted.includes(path);
-  const resolution =
+  const resolutions =
     conflicted || merged !== automatic
-      ? await reviewedRoute(session, base, { path, before: automatic, after: merged, conflicted })
-      : [];
-  if (!resolution) return [];
+      ? await reviewedRoutes(session, base, { path, before: automatic, after: merged, conflicted })
+      : undefined;
+  if (resolutions?.length === 0) return [];
 
   const across = async (onto: Change, brought: Change): Promise<Across[]> => {
-    const work = await reviewedRoute(session, base, brought);
-    if (!work || onto.after === merged) return [];
+    if (onto.after === merged) return [];
     const change = { path, before: onto.after, after: merged };
-    const entry = { ...toEntry(change, [...work, ...resolution]), replayed: true };
-    session.loader.addDerived([toStep(entry)]);
-    return [{ entry, subject: { ...change, sources: [afterOf(brought)] } }];
+    const entries = (await reviewedRoutes(session, base, brought)).flatMap(({ reviewer, route }) => {
+      const resolution = resolutions ? resolutions.find((one) => one.reviewer === reviewer)?.route : [];
+      return resolution ? { ...toEntry(change, [...route, ...resolution]), replayed: true } : [];
+    });
+    session.loader.addDerived(entries.map(toStep));
+    return entries.map((entry) => ({ entry, subject: { ...change, sources: [afterOf(brought)] } }));
   };
   return [...(await across(ours, theirs)), ...(await across(theirs, ours))];
 }

@@ -8,6 +8,7 @@ import { limits, type Receipt, type Signed } from '../format/receipt.js';
 import { receiptRefs, refName } from '../format/ref-name.js';
 import { writeStatement } from '../format/statement.js';
 import { describeRemote } from '../remotes.js';
+import { approvalEntries } from './approval-entries.js';
 import { entriesFor } from './entries.js';
 import { stateFindings } from './findings.js';
 import type { SigningKey } from './key.js';
@@ -37,9 +38,14 @@ export async function draftReceipts(outer: Session, work: Work): Promise<Receipt
   const statements = await withSession({ ...place, trusted: boundary, policy }, async (session) => {
     const own = await entriesFor(session, { commits, held });
     const merged = await mergeEntries(session, tip, trunk ? [trunk] : boundary);
-    const findings = await stateFindings(session, [...own.subjects, ...merged.subjects], withText);
+    const drafts = [own, merged, await approvalEntries(session, tip, trunk)];
+    const findings = await stateFindings(
+      session,
+      drafts.flatMap(({ subjects }) => subjects),
+      withText,
+    );
     // If a push is cut short, no change goes up without its findings.
-    return [...findings, ...own.entries, ...merged.entries];
+    return [...findings, ...drafts.flatMap(({ entries }) => entries)];
   });
   // The root is in every full clone. The others are for shallow ones.
   const root = await outer.git.run(['rev-list', '--first-parent', '--max-parents=0', trunk ?? tip]);

@@ -10,6 +10,7 @@ import type { Voucher } from './vouch.js';
 export interface Accepted {
   name: string;
   signer: string;
+  isBot: boolean;
   receipt: Receipt;
   /** Those that can cover a change. */
   entries: CoveredEntry[];
@@ -100,7 +101,8 @@ export class Collection {
     await mapLimited(claims, (claim) => this.acceptOrReject(claim), atOnce);
     this.accepted.sort(newestFirst);
     const older = this.accepted.filter(({ receipt }) => receipt.format === 1);
-    for (const one of older) one.findings = [...one.receipt.findings, ...impliedOverrides(one, older)];
+    for (const one of older.filter(({ isBot }) => !isBot))
+      one.findings = [...one.receipt.findings, ...impliedOverrides(one, older)];
   }
 
   private async acceptOrReject(claim: Claim): Promise<void> {
@@ -112,7 +114,7 @@ export class Collection {
     const id = digest(signed.statement);
     if (this.statements.has(id)) return;
     this.statements.add(id);
-    this.accepted.push({ name: ref.name, receipt, findings: receipt.findings, ...outcome });
+    this.accepted.push({ name: ref.name, receipt, ...outcome });
     for (const path of new Set(outcome.entries.map((entry) => entry.path))) {
       this.counts.set(path, (this.counts.get(path) ?? 0) + 1);
     }

@@ -1,6 +1,7 @@
 import { marksOfChange } from '../../check/findings.js';
 import { afterOf, beforeOf, type Change, type GitPath, keyOf } from '../../gate/change.js';
-import { blocks, type Severity } from '../../gate/finding.js';
+import type { Severity } from '../../gate/finding.js';
+import { isAsSevereAs } from '../../gate/finding.js';
 import type { ChangeMarks } from '../../gate/footprint.js';
 import { bringsIn, idsThatBlock } from '../../gate/receipts.js';
 import type { Git } from '../../git/git.js';
@@ -36,8 +37,7 @@ export class FindingSearch {
   /** A test that passes every receipt which may hold such a finding, by its name. */
   mayBlock(): RefTest {
     const isOnPaths = mayHold([...this.paths]);
-    return (ref) =>
-      ref.open !== undefined && blocks({ severity: ref.open }, this.range.blockOn) && isOnPaths(ref);
+    return (ref) => ref.open !== undefined && isAsSevereAs(ref.open, this.range.blockOn) && isOnPaths(ref);
   }
 
   /** Call it again when the collection has grown. `formerNames` are more paths to look under. */
@@ -92,7 +92,7 @@ export class FindingSearch {
 
   private blockingHolds({ findings }: Receipt): StatedHold[] {
     return findings
-      .filter((finding) => blocks(finding, this.range.blockOn))
+      .filter((finding) => isAsSevereAs(finding.severity, this.range.blockOn))
       .flatMap(({ holds }) => holds.filter(({ path }) => this.paths.has(path)));
   }
 

@@ -1,4 +1,4 @@
-import { findingLine } from '../../messages/lists.js';
+import { describeOwed, findingLine } from '../../messages/lists.js';
 import { printable } from '../../platform/printable.js';
 import { describeOverride } from './overrides.js';
 import { headline, type Verification } from './report.js';
@@ -56,8 +56,11 @@ export function jobSummary(verification: Verification): string {
   return `${lines.join('\n')}\n\n`;
 }
 
-function explain({ state }: Verification['changes'][number]): string {
-  return explanations[state] ?? 'No valid receipt covers this change.';
+function explain(change: Verification['changes'][number]): string {
+  const owed = describeOwed(change);
+  const cause = explanations[change.state] ?? 'No valid receipt covers this change.';
+  if (!owed) return cause;
+  return change.state === 'needs-approval' ? `This change ${owed}.` : `${cause} It ${owed}.`;
 }
 
 function command(level: string, { file, line }: { file?: string; line?: number }, message: string): string {

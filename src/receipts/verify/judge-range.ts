@@ -6,6 +6,8 @@ import { type Session, withSession } from '../../check/session.js';
 import type { Change } from '../../gate/change.js';
 import type { FileStatus } from '../../gate/decision.js';
 import type { Severity } from '../../gate/finding.js';
+import type { RulesByPath } from '../../gate/path-rules.js';
+import { asksForApprovals, strictestBlockOn } from '../../gate/path-rules.js';
 import { idsThatBlock, toJudgeOnLanding } from '../../gate/receipts.js';
 import type { Step } from '../../gate/record.js';
 import { listCommits, mergeBase, treeOf } from '../../git/commits.js';
@@ -17,6 +19,9 @@ import { stateLayout } from '../../state/layout.js';
 import { newestFirst } from '../format/ref-name.js';
 import { stepsOf, toRecorded, toRecords } from '../records.js';
 import type { Terms } from '../terms.js';
+import { workToApprove } from '../to-approve.js';
+import type { Unapproved } from './approvals.js';
+import { findUnapproved } from './approvals.js';
 import { makeCleanRoom } from './clean-room.js';
 import { type Accepted, Collection } from './collection.js';
 import { ReceiptFetcher, type Rejected } from './fetcher.js';
@@ -36,6 +41,8 @@ export interface Question {
   sources: () => Promise<Source[]>;
   /** The default branch's terms, where those are not `terms`. A key counts only while both list it. */
   trunk?: () => Promise<Terms | undefined>;
+  /** The commit that `head` is to land on, if the approvals that rules ask for are due. */
+  target?: string;
 }
 
 interface Outcome {
@@ -51,7 +58,8 @@ export interface Judgement extends Outcome {
   /** What those did, and what the range does as a whole. */
   changes: Change[];
   net: Change[];
-  blockOn: Severity;
+  rules: RulesByPath;
+  unapproved: Unapproved[];
   accepted: Accepted[];
   rejected: Rejected[];
   /** Why some place's receipts were left out. */
@@ -62,10 +70,12 @@ export interface Judgement extends Outcome {
 /** The verdict of a push, with valid receipts in the place of this clone's records. */
 export async function judgeRange(git: Git, question: Question): Promise<Judgement> {
   const { terms, trusted, head } = question;
-  const { blockOn } = terms;
+  const { rules } = terms;
+  // Milder findings are not looked for.
+  const blockOn = strictestBlockOn(rules);
   const commits = await listCommits(git, [head], trusted);
   if (commits.length === 0) {
-    const range = { commits: [], changes: [], net: [], blockOn };
+    const range = { commits: [], changes: [], net: [], rules, unapproved: [] };
     return { ...range, uncovered: [], replays: [], accepted: [], rejected: [], unreadable: [] };
   }
   await requireWholeRange(git, commits);
@@ -81,10 +91,12 @@ export async function judgeRange(git: Git, question: Question): Promise<Judgemen
   const fetcher = new ReceiptFetcher(git, sources);
   const collection = new Collection(fetcher, new Voucher(git, terms, await question.trunk?.()));
   const search = new FindingSearch(git, collection, range);
-  const judgeBy = await prepareJudge(git, question, changes);
+  const inRoom = await prepareRoom(git, question);
   const judge = async (renames: Rename[]): Promise<Outcome> => {
     await search.run([...renames.map(({ from }) => from), ...collection.originsOf(pathsOf(changes))]);
-    return judgeBy(collection.accepted, renames);
+    return inRoom((session) =>
+      judgeBy(session, git, question, { changes, accepted: collection.accepted, renames }),
+    );
   };
 
   await collection.addFor(range.commits);
@@ -101,14 +113,31 @@ export async function judgeRange(git: Git, question: Question): Promise<Judgemen
     outcome = await judge(behind);
   }
 
+  const { target } = question;
+  const unapproved =
+    target && asksForApprovals(rules)
+      ? await inRoom(async (session) => {
+          const work = await workToApprove(session, target, head);
+          return work ? findUnapproved(session, git, work, { collection, people: terms.people }) : [];
+        })
+      : [];
+
   const { accepted, rejected } = collection;
-  const isRefused = outcome.uncovered.length > 0;
+  const isRefused = outcome.uncovered.length + unapproved.length > 0;
   fetcher.requireDelivery(isRefused ? () => true : search.mayBlock());
   if (isRefused && isShallow(git.repo) && rejected.some(({ fault }) => fault === foreign)) {
     throw tooShallow('it lacks the commits that would show whether a receipt was made for this repository');
   }
   const unreadable = sources.flatMap((source) => source.unreadable ?? []);
-  return { ...range, ...outcome, accepted, rejected: rejected.toSorted(newestFirst), unreadable };
+  return {
+    ...range,
+    ...outcome,
+    rules,
+    unapproved,
+    accepted,
+    rejected: rejected.toSorted(newestFirst),
+    unreadable,
+  };
 }
 
 function pathsOf(changes: Change[]): Change['path'][] {
@@ -120,32 +149,36 @@ async function netChanges(git: Git, { trusted, head }: Question): Promise<Change
   return diffTrees(git, await treeOf(git, fork), await treeOf(git, head));
 }
 
-/** Each call judges afresh. */
-async function prepareJudge(
+type InRoom = <Result>(work: (session: Session) => Promise<Result>) => Promise<Result>;
+
+/** Each call starts afresh, with no records. */
+async function prepareRoom(git: Git, { terms, trusted }: Question): Promise<InRoom> {
+  const room = await makeCleanRoom(git, terms.commit);
+  return (work) => {
+    const layout = stateLayout(fs.mkdtempSync(path.join(git.scratch.path, 'state-')));
+    return withSession({ ...room, layout, trusted, policy: terms.policy, countsReceipts: true }, work);
+  };
+}
+
+async function judgeBy(
+  session: Session,
   git: Git,
   { terms, trusted, head }: Question,
-  changes: Change[],
-): Promise<(accepted: Accepted[], renames: Rename[]) => Promise<Outcome>> {
-  const room = await makeCleanRoom(git, terms.commit);
-  return (accepted, renames) => {
-    const layout = stateLayout(fs.mkdtempSync(path.join(git.scratch.path, 'state-')));
-    const options = { ...room, layout, trusted, policy: terms.policy, countsReceipts: true };
-    return withSession(options, async (session) => {
-      admit(session, accepted, terms.blockOn);
-      noteBases(
-        layout,
-        renames.map(({ parent }) => parent),
-      );
-      const { debt } = await session.history.baseOf([head]);
-      const entries = accepted.flatMap((receipt) => receipt.entries);
-      await recoverBlobs(session, git, { debt, changes, entries, renames });
-      const { refused } = await decidePush(session, head);
-      // A server that trusts a branch's old tip too asks this when the work reaches BASE.
-      const onLanding = refused.length === 0 && trusted.length === 1 && trusted[0] === terms.commit;
-      const uncovered = onLanding ? await uncoveredOnLanding(session, terms.commit, head) : refused;
-      return { uncovered, onLanding, replays: replaysIn(session) };
-    });
-  };
+  { changes, accepted, renames }: { changes: Change[]; accepted: Accepted[]; renames: Rename[] },
+): Promise<Outcome> {
+  admit(session, accepted, strictestBlockOn(terms.rules));
+  noteBases(
+    session.layout,
+    renames.map(({ parent }) => parent),
+  );
+  const { debt } = await session.history.baseOf([head]);
+  const entries = accepted.flatMap((receipt) => receipt.entries);
+  await recoverBlobs(session, git, { debt, changes, entries, renames });
+  const { refused } = await decidePush(session, head);
+  // A server that trusts a branch's old tip too asks this when the work reaches BASE.
+  const onLanding = refused.length === 0 && trusted.length === 1 && trusted[0] === terms.commit;
+  const uncovered = onLanding ? await uncoveredOnLanding(session, terms.commit, head) : refused;
+  return { uncovered, onLanding, replays: replaysIn(session) };
 }
 
 /** Gives a session what valid receipts say. Findings that do not block change no verdict, and are left out. */

@@ -1,3 +1,5 @@
+import { unmeetableRule } from '../../check/sound-config.js';
+import { faultInApprovals } from '../../config/rules.js';
 import { pathText } from '../../gate/change.js';
 import { policyFile, policyPath } from '../../gate/policy.js';
 import { mergeBase, putCommit } from '../../git/commits.js';
@@ -18,9 +20,14 @@ export interface Lockout {
  */
 export async function lockoutAt(git: Git, commit: string, name: string): Promise<string | undefined> {
   try {
-    const { signers } = (await readTerms(git, commit, name)) ?? {};
-    if (!signers || /^\s*[^#\s].*\sAAAA\S/m.test(signers.listing)) return undefined;
-    return `The signers file ${pathText(signers.path)} in ${name} lists no key.`;
+    const terms = await readTerms(git, commit, name);
+    if (!terms) return undefined;
+    const { signers, config, people } = terms;
+    if (!/^\s*[^#\s].*\sAAAA\S/m.test(signers.listing)) {
+      return `The signers file ${pathText(signers.path)} in ${name} lists no key.`;
+    }
+    const fault = faultInApprovals(config, people);
+    return fault && `${policyFile} in ${name} has a bad rule: ${fault}.`;
   } catch (error) {
     const { kind, message } = toGateError(error);
     if (kind === 'usage') return message;
@@ -35,6 +42,8 @@ export async function lockoutOnLanding(git: Git, terms: Terms, head: string): Pr
     (await mergeBase(git, [terms.commit, head])) && (await automaticMerge(git, [terms.commit, head]));
   const isDecided = merged && !files.some((file) => merged.conflicted.includes(file));
   const fault = await lockoutAt(git, isDecided ? putCommit(git, merged.tree, []) : head, 'this range');
+  const inherited = fault && faultInApprovals(terms.config, terms.people);
+  if (inherited) throw unmeetableRule(inherited, pathText(terms.signers.path), 'in the base has');
   return fault ? { fault, files: files.map(pathText) } : undefined;
 }
 

@@ -1,3 +1,4 @@
+import type { GitPath } from '../../gate/change.js';
 import type { GateState } from '../../gate/decision.js';
 import { findingsOf, stateOf } from '../../gate/decision.js';
 import {
@@ -11,7 +12,13 @@ import {
   plain,
 } from '../../messages/lists.js';
 import type { FindingReport } from '../../messages/status-report.js';
-import { type ChangeReport, changeReport, findingReport } from '../../messages/status-report.js';
+import {
+  type ChangeReport,
+  changeReport,
+  displayPath,
+  findingReport,
+  kindOf,
+} from '../../messages/status-report.js';
 import { printable, printableLines } from '../../platform/printable.js';
 import { count, shellWord } from '../../platform/words.js';
 import type { Judgement } from './judge-range.js';
@@ -26,7 +33,7 @@ export interface Verification {
   head: string;
   commits: number;
   /** What no valid receipt covers. */
-  changes: Pick<ChangeReport, 'path' | 'state' | 'kind' | 'withheld'>[];
+  changes: Pick<ChangeReport, 'path' | 'state' | 'kind' | 'withheld' | 'owedBy' | 'approvals'>[];
   /** The blocking findings on those. */
   findings: FindingReport[];
   overrides: Override[];
@@ -47,11 +54,10 @@ const mostListed = { changes: 200, rejected: 10 };
 
 export function toVerification(ends: { base: string; head: string }, judgement: Judgement): Verification {
   const { base, head } = ends;
-  const { commits, uncovered, accepted, rejected, unreadable, lockout, blockOn } = judgement;
-  const changes = uncovered
-    .map(changeReport)
-    .map(({ path, state, kind, withheld }) => ({ path, state, kind, withheld }));
-  const state = lockout ? 'lockout' : stateOf(uncovered);
+  const { commits, uncovered, accepted, rejected, unreadable, lockout, rules, unapproved } = judgement;
+  const changes = owedChanges(judgement);
+  const isOnlyUnapproved = uncovered.length === 0 && unapproved.length > 0;
+  const state = lockout ? 'lockout' : isOnlyUnapproved ? 'unreviewed' : stateOf(uncovered);
   const [advice, next] = wayOut(ends, judgement, changes);
   const isDone = state === 'satisfied';
   return {
@@ -60,7 +66,7 @@ export function toVerification(ends: { base: string; head: string }, judgement: 
     head,
     commits: commits.length,
     changes,
-    findings: findingsOf(uncovered).map((finding) => findingReport(finding, blockOn)),
+    findings: findingsOf(uncovered).map((finding) => findingReport(finding, rules)),
     overrides: overridesIn(judgement),
     receipts: accepted.map(({ name, receipt, signer }) => ({ ref: name, commit: receipt.commit, signer })),
     rejected: rejected.map(({ name, fault }) => ({ ref: name, fault })),
@@ -69,6 +75,19 @@ export function toVerification(ends: { base: string; head: string }, judgement: 
     next: isDone ? null : next,
     advice: isDone ? null : advice,
   };
+}
+
+function owedChanges({ uncovered, unapproved }: Judgement): Verification['changes'] {
+  const byPath = new Map<GitPath, Verification['changes'][number]>();
+  for (const file of uncovered) {
+    const { path, state, kind, withheld, owedBy } = changeReport(file);
+    byPath.set(file.change.path, { path, state, kind, withheld, owedBy });
+  }
+  for (const { change, shortfalls } of unapproved) {
+    const alone = { path: displayPath(change.path), state: 'needs-approval', kind: kindOf(change) } as const;
+    byPath.set(change.path, { ...(byPath.get(change.path) ?? alone), approvals: shortfalls });
+  }
+  return [...byPath.values()];
 }
 
 export function describeVerification(verification: Verification, paint: Paint = plain): string {
@@ -103,13 +122,13 @@ function asStatus(changes: Verification['changes']): ChangeReport[] {
 
 function wayOut(
   { base, head }: Pick<Verification, 'base' | 'head'>,
-  { lockout, onLanding }: Judgement,
+  { lockout, onLanding, uncovered }: Judgement,
   changes: Verification['changes'],
 ): [advice: string, next: string] {
   // The author's clone has seldom seen the base's newest commit, or one that the server made.
   const onBase = (command: string): string => `git fetch && git ${command} ${base.slice(0, 12)}`;
   if (lockout) return [lockoutAdvice, `${onBase('checkout')} -- ${lockout.files.map(shellWord).join(' ')}`];
-  if (onLanding && changes.length > 0) {
+  if (onLanding && uncovered.length > 0) {
     return [
       'Only the merge would change this. Rebase, so that it can be reviewed, and push again',
       onBase('rebase'),
@@ -123,6 +142,12 @@ function wayOut(
   if (changes.some(({ state }) => state === 'findings')) {
     return [
       'Fix the findings and push again. Or a person with a listed key overrides them, in a terminal',
+      `${attest} --approve`,
+    ];
+  }
+  if (changes.some(({ approvals }) => approvals)) {
+    return [
+      'Each person who is to approve reads the diff, in a terminal of their own clone',
       `${attest} --approve`,
     ];
   }

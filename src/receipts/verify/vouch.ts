@@ -2,6 +2,7 @@ import { type GitPath, pathText } from '../../gate/change.js';
 import { policyPath } from '../../gate/policy.js';
 import { withoutStaleApprovals } from '../../gate/receipts.js';
 import type { Git } from '../../git/git.js';
+import type { StatedFinding } from '../format/receipt.js';
 import { type CoveredEntry, isCovered, type Receipt, type Rejection } from '../format/receipt.js';
 import { isNameOf } from '../format/ref-name.js';
 import { Signers } from '../signers.js';
@@ -10,6 +11,24 @@ import type { Claim } from './fetcher.js';
 import { areRelated } from './shallow.js';
 
 export const foreign = 'was made for another repository';
+
+interface Said {
+  entries: CoveredEntry[];
+  findings: StatedFinding[];
+}
+
+type Vouched = Said & { signer: string; isBot: boolean };
+
+/** A bot reports what models have said. It approves nothing, and closes no finding. */
+function withoutPersonsWord({ entries, findings }: Said): Said {
+  return {
+    entries: entries.filter(({ by }) => by !== 'person'),
+    findings: findings.map((finding) => ({
+      ...finding,
+      endings: finding.endings.filter(({ action }) => action === 'resolved'),
+    })),
+  };
+}
 
 /** Decides whether a receipt counts, and for which of its changes. */
 export class Voucher {
@@ -21,18 +40,14 @@ export class Voucher {
   constructor(
     private readonly git: Git,
     private readonly terms: Terms,
-    trunk: Terms = terms,
+    private readonly trunk: Terms = terms,
   ) {
     const { listing } = trunk.signers;
     this.signers = new Signers(git, terms.signers.listing);
     this.trunkSigners = listing === terms.signers.listing ? undefined : new Signers(git, listing);
   }
 
-  async vouchFor({
-    ref,
-    signed,
-    receipt,
-  }: Claim): Promise<{ signer: string; entries: CoveredEntry[] } | Rejection> {
+  async vouchFor({ ref, signed, receipt }: Claim): Promise<Vouched | Rejection> {
     const outcome = await this.signers.signerOf(signed);
     if ('fault' in outcome) return outcome;
     if (this.trunkSigners && 'fault' in (await this.trunkSigners.signerOf(signed))) {
@@ -44,7 +59,9 @@ export class Voucher {
       receipt.changes.filter(isCovered),
       await this.changedSince(receipt),
     );
-    return { ...outcome, entries };
+    const isBot = [this.terms, this.trunk].some(({ people }) => people.isBot(outcome.signer));
+    const said = { entries, findings: receipt.findings };
+    return { ...outcome, isBot, ...(isBot ? withoutPersonsWord(said) : said) };
   }
 
   /** By BASE's history and not the range's, into which anyone can merge another repository. */

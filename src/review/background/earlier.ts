@@ -4,8 +4,9 @@ import { recentReviews } from '../../check/rounds.js';
 import type { Session } from '../../check/session.js';
 import { afterOf, type GitPath, pathText } from '../../gate/change.js';
 import { findingsOf } from '../../gate/decision.js';
-import { blocks, distinctFindings, type Finding } from '../../gate/finding.js';
+import { distinctFindings, type Finding } from '../../gate/finding.js';
 import { follows } from '../../gate/following.js';
+import { blocks } from '../../gate/path-rules.js';
 import type { Closure } from '../../gate/record.js';
 import { locateLedger } from '../../ledger/locate.js';
 import { readLedger } from '../../ledger/operations.js';
@@ -72,7 +73,7 @@ export function displacedFindings(
     ...findingsOn(session, latest?.findings.flatMap(({ holds }) => holds) ?? []),
     ...nearby.map(({ finding }) => finding),
   ])
-    .filter((finding) => blocks(finding, base.policy.rules.blockOn) && !following.has(finding.id))
+    .filter((finding) => blocks(finding, base.policy.rules) && !following.has(finding.id))
     .slice(0, mostDisplaced);
 }
 

@@ -1,5 +1,10 @@
 import type { Assessment } from '../../check/assess.js';
 import type { Session } from '../../check/session.js';
+import { severities } from '../../gate/finding.js';
+import { demandsOn } from '../../gate/path-rules.js';
+import type { Rules } from '../../gate/policy.js';
+import { displayPath } from '../../messages/status-report.js';
+import { printableName } from '../../platform/printable.js';
 import { checklistToInject } from '../../task/inject.js';
 import type { FileDiff } from '../file-diff.js';
 import type { Background } from '../prompt.js';
@@ -47,5 +52,17 @@ export async function gatherBackground(
     instructions: instructionsFor(batch),
     settled: settledFor(batch),
     others: otherFiles(assessment, fileDiffs, batch),
+    stricter: stricterFiles(batch, assessment.base.policy.rules),
   });
+}
+
+function stricterFiles(batch: FileDiff[], rules: Rules): string[] | undefined {
+  const lines = severities
+    .filter((severity) => severity !== rules.blockOn)
+    .flatMap((severity) => {
+      const files = batch.filter(({ item }) => demandsOn([item.change], rules).blockOn === severity);
+      const names = files.map(({ item }) => printableName(displayPath(item.change.path)));
+      return names.length > 0 ? `from ${severity} up: ${names.join(', ')}` : [];
+    });
+  return lines.length > 0 ? lines : undefined;
 }

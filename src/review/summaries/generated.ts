@@ -13,7 +13,7 @@ const attribute = 'linguist-generated';
 export async function findGenerated(git: Git, base: CommitBase, paths: GitPath[]): Promise<Set<GitPath>> {
   const { config, rules } = base.policy;
   const matches = (file: GitPath, exempt: string[]): boolean =>
-    isExemptVersion(file, absent, { ...rules, exempt });
+    isExemptVersion(file, absent, { ...rules, byPath: [], exempt });
   // What no wildcard exempts steers the gate or an agent. A lockfile is often marked, and has its own summary.
   const candidates = [...new Set(paths)].filter(
     (file) => matches(file, ['**']) && !/(^|\/)\./.test(file) && !lockfileFormat(pathText(file)),

@@ -18,6 +18,7 @@ import { checkCopy, checkNode, checkState } from './installation.js';
 import { checkKey } from './key.js';
 import { checkOlderGit, neighbourNotes } from './neighbours.js';
 import { checkReviewer } from './reviewer.js';
+import { checkRules } from './rules.js';
 import { shellNotes } from './shell.js';
 
 /** What `doctor --json` prints. */
@@ -64,6 +65,8 @@ function checkersFor(session: Session): Record<string, Checker> {
     ...Object.fromEntries(gitHooks.map((hook) => [hook, () => checkHook(session, hook)])),
     'older git': () => checkOlderGit(session),
     reviewer: async () => checkReviewer(session, (await currentBase(session)).policy.config),
+    rules: async () =>
+      checkRules(session, configOnDisk(session.repo) ?? (await currentBase(session)).policy.config),
     'signing key': () => checkKey(session),
     agents: () => checkAgents(session),
   };
