@@ -2,17 +2,14 @@ import type { Assessment } from '../check/assess.js';
 import type { Session } from '../check/session.js';
 import { findWithheld } from '../check/withheld.js';
 import type { FileStatus } from '../gate/decision.js';
-import { needsPerson } from '../gate/policy.js';
 import { versionAt } from '../git/trees.js';
 import { mapLimited } from '../platform/map-limited.js';
 import type { FileDiff } from './file-diff.js';
 import { workAtLastLook } from './possible-fixes.js';
 
-/** All of a range that a model may review. A secret that is trusted, or that a person has approved, is still one. */
+/** All of a range that a model may be shown. A secret that is trusted, or that a person has approved, is still one. */
 export async function showableIn(session: Session, { base, items }: Assessment): Promise<FileStatus[]> {
-  const files = items.filter(
-    ({ change, verdict }) => verdict.state !== 'exempt' && !needsPerson(change.path, base.policy.rules),
-  );
+  const files = items.filter(({ verdict }) => verdict.state !== 'exempt');
   const withheld = await findWithheld(session, base, files);
   return files.filter(({ change }) => !withheld.has(change.path));
 }

@@ -173,3 +173,12 @@ test('from outside the worktree, only Markdown goes to the reviewer as a plan', 
   for (const plan of ['../home/plan.md', 'plan.txt'])
     expect(await call('review', { plan })).toMatch(/^Satisfied/);
 });
+
+test("a range is reviewed with the author's message", async () => {
+  const project = new Project();
+  project.land();
+  project.takePrompts();
+  const { call } = await connect(project);
+  await call('review', { range: 'HEAD~1..HEAD', message: 'Retry uploads twice' });
+  expect(project.takePrompts().join()).toMatch(/Retry uploads twice.*\+edit1/s);
+});

@@ -176,6 +176,28 @@ test("a range's findings count, a longer range does not resolve them, and a fix 
   project.allows('git push origin topic');
 });
 
+test('a range that is checked out has its policy shown, and none of its code run', () => {
+  const project = new Project();
+  const policy = JSON.stringify({ reviewer: { command: ['touch', 'ran'] }, exempt: ['a.js'] });
+  project.teammate(`git switch -qc pr; echo theirs >> a.js; echo '${policy}' > .review-gate.json`);
+  project.run('git switch -q pr');
+  expect(promptOf(project, '--range main..pr')).toMatch(/\+.*"touch".*\+theirs/s);
+  expect(project.exists('ran')).toBe(false);
+});
+
+test("a range's finding can be disputed, or overridden by a person", () => {
+  const project = new Project();
+  project.teammate('git switch -qc pr; echo theirs >> a.js; echo more >> b.js');
+  const range = '--range main..origin/pr';
+  project.answer({ findings: [fault, { ...fault, file: 'b.js' }] });
+  project.try(`review-gate review ${range}`);
+  const [first, second] = project.status(range).findings.map(({ id }) => id);
+  project.answer({ findings: [], resolved: [first] });
+  project.try(`review-gate dispute ${first} --reason meant ${range}`);
+  expect(project.run(`review-gate findings ${range} || true`).match(/F-\w+/g)).toEqual([second]);
+  expect(project.asPerson(`review-gate approve ${range}`).status).toBe(0);
+});
+
 test.each([
   ['main', 'is not a range'],
   ['main..nowhere', '"nowhere" is not a commit'],
