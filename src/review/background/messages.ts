@@ -8,7 +8,7 @@ import { cut } from './cut.js';
 
 const mostCommits = 20;
 const longestTotal = 4000;
-const longestMessage = 600;
+const longestMessage = 500;
 
 /** Such as `Signed-off-by`. They say who, and not what. */
 const credit = /^[a-z-]+-by: .*\n?/gim;

@@ -7,7 +7,7 @@ import { widen } from './widen.js';
 
 /** What may be added to the diffs of a review, in characters. A reviewer with tools can fetch more if it needs to. */
 const widening = {
-  withTools: { least: 400, share: 0.03 },
+  withTools: { least: 350, share: 0.02 },
   without: { least: 8000, share: 0.5 },
 };
 
