@@ -9,7 +9,7 @@ import { findingsOf } from '../gate/decision.js';
 import { distinctFindings, type Finding } from '../gate/finding.js';
 import { passesOf } from '../gate/route.js';
 import { unavailableError } from '../platform/errors.js';
-import { conflictMarks, findConflicts } from './diffs/conflicts.js';
+import { type Conflict, conflictMarks, findConflicts } from './diffs/conflicts.js';
 import { fitDiffs } from './diffs/fit.js';
 import { afterProofs, type FileDiff, marked, sinceLastReview } from './file-diff.js';
 import { findOrigins, type Origin, startOf } from './renames.js';
@@ -102,10 +102,12 @@ export async function prepareFileDiffs(
   return audience === 'model' ? fitDiffs(distinct, hasTools) : distinct;
 }
 
-/** The diff of a resolution may start from its conflict. It covers what a diff from the change's start does. */
-function withConflicts({ change }: FileStatus, points: Option[], conflicts: FileVersion[] = []): Option[] {
+/** The diff of a resolution may start from its conflict. A merge's stands for the change's own start. */
+function withConflicts({ change }: FileStatus, points: Option[], conflicts: Conflict[] = []): Option[] {
   const own = points.find(({ file }) => keyOf(file) === keyOf(beforeOf(change)));
-  return own ? [...points, ...conflicts.map((conflict) => ({ ...own, conflict }))] : points;
+  if (!own) return points;
+  const options = conflicts.map((one) => ({ ...own, ...(change.conflicted ? {} : one), conflict: one.file }));
+  return [...points, ...options];
 }
 
 /** Those that follow the code, and the milder ones on the reviewed version that the diff starts from. */

@@ -6,14 +6,23 @@ import { afterOf, type Change, type FileVersion, isRegularFile, oidOf } from '..
 import type { FileStatus } from '../../gate/decision.js';
 import { findingsOf } from '../../gate/decision.js';
 import { isExemptVersion } from '../../gate/exempt.js';
-import { isAllReviewed } from '../../gate/route.js';
-import { judge } from '../../gate/verdict.js';
+import { isAllReviewed, summarize } from '../../gate/route.js';
+import { judge, routesIn, seenBy } from '../../gate/verdict.js';
 import { mergeBases, treeOf } from '../../git/commits.js';
 import { type FileMerge, showConflicts } from '../../git/merge.js';
 import { versionAt } from '../../git/trees.js';
 import { mapLimited } from '../../platform/map-limited.js';
 
 const mostTried = 2;
+
+/** A file with a conflict's markers and its base. */
+export interface Conflict {
+  file: FileVersion;
+  /** For a replay, the reviewers who each saw all of the change that was merged. */
+  seenBy?: string[];
+}
+
+type Attempt = FileMerge & Pick<Conflict, 'seenBy'>;
 
 export const conflictMarks = {
   merge: "conflict: the diff starts from git's own merge, and shows how it was resolved",
@@ -29,12 +38,12 @@ export async function findConflicts(
   session: Session,
   base: CommitBase,
   items: FileStatus[],
-): Promise<Map<FileStatus, FileVersion[]>> {
+): Promise<Map<FileStatus, Conflict[]>> {
   const { git } = session;
   const isMerge = base.parents.length === 2 && items.some(({ change }) => change.conflicted);
   const forks = isMerge ? await mergeBases(git, base.parents) : [];
   const found = await mapLimited(items, async (item) => {
-    const merges = item.change.conflicted
+    const merges: Attempt[] = item.change.conflicted
       ? await inMerge(session, [...forks, ...base.parents], item)
       : await inReplays(session, base, item);
     return merges.map((merge) => ({ item, merge }));
@@ -44,10 +53,10 @@ export async function findConflicts(
     git,
     attempts.map(({ merge }) => merge),
   );
-  const conflicts = new Map<FileStatus, FileVersion[]>();
-  attempts.forEach(({ item, merge: { path } }, index) => {
+  const conflicts = new Map<FileStatus, Conflict[]>();
+  attempts.forEach(({ item, merge: { path, seenBy } }, index) => {
     const version = versions[index];
-    if (version) conflicts.set(item, [...(conflicts.get(item) ?? []), { path, version }]);
+    if (version) conflicts.set(item, [...(conflicts.get(item) ?? []), { file: { path, version }, seenBy }]);
   });
   return conflicts;
 }
@@ -67,7 +76,7 @@ async function inMerge(
   return base && ours && theirs ? [{ path, base, ours, theirs }] : [];
 }
 
-async function inReplays(session: Session, base: CommitBase, item: FileStatus): Promise<FileMerge[]> {
+async function inReplays(session: Session, base: CommitBase, item: FileStatus): Promise<Attempt[]> {
   const { path, before, after } = item.change;
   const { rules } = base.policy;
   const isEdit = [before, after].every(isRegularFile) && !isExemptVersion(path, before, rules);
@@ -83,13 +92,14 @@ async function inReplays(session: Session, base: CommitBase, item: FileStatus): 
   if (changes.length === 0) return [];
 
   const evidence = await evidenceOn(session, base, changes);
-  const merges: FileMerge[] = [];
+  const merges: Attempt[] = [];
   for (const change of changes) {
-    const { state, route = [] } = judge(change, evidence, rules);
-    const isClean = state === 'covered' && findingsOn(session, [afterOf(change)]).length === 0;
+    const verdict = judge(change, evidence, rules);
+    const isSeen = routesIn(verdict).every((route) => isAllReviewed(route) && !summarize(route).proofs);
+    const isClean = verdict.state === 'covered' && findingsOn(session, [afterOf(change)]).length === 0;
     const blobs = await Promise.all([change.before, change.after].map((end) => session.git.info(oidOf(end))));
-    if (isClean && isAllReviewed(route) && blobs.every(Boolean)) {
-      merges.push({ path, base: change.before, ours: before, theirs: change.after });
+    if (verdict.route && isClean && isSeen && blobs.every(Boolean)) {
+      merges.push({ path, base: change.before, ours: before, theirs: change.after, seenBy: seenBy(verdict) });
     }
   }
   return merges;
