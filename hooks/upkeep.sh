@@ -32,7 +32,7 @@ find_their_folder() {
       folder=${value:-/dev/null}
       set -- "$@" "$origin"
       ;;
-    *.path:/*) set -- "$@" "$value" ;;
+    *.path:/* | *.path:?:[/\\]*) set -- "$@" "$value" ;;
     *) set -- "$@" "$(dirname "$origin")/$value" ;;
     esac
     case $key in includeif.onbranch:*) set -- "$@" "$git_dir/HEAD" "$git_dir/reftable/tables.list" ;; esac

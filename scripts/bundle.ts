@@ -53,6 +53,7 @@ export async function bundle(): Promise<void> {
   for (const outdated of await glob('dist/*.cjs*', { cwd: root, absolute: true })) await fs.remove(outdated);
   const [sources] = await Promise.all([bundlePrograms(), bundleLibrary()]);
   await fs.writeFile(path.join(root, 'dist/licences.txt'), await licencesOf(root, sources));
+  await fs.writeFile(path.join(root, 'dist/parts.cjs'), partsLoader());
   await fs.chmod(path.join(root, 'dist/cli.cjs'), 0o755);
 }
 
@@ -76,6 +77,15 @@ async function bundlePrograms(): Promise<string[]> {
     metafile: true,
   });
   return Object.keys(metafile.inputs);
+}
+
+/** A script that fails unless a copy of the program is whole. It only looks for the bundles that would start a program. */
+function partsLoader(): string {
+  const mains = Object.keys(programs).flatMap((name) => [name, `${name}-main`]);
+  return [
+    ...mains.map((name) => `require.resolve('./${name}.cjs');\n`),
+    ...loadedLater.map((source) => `require('./${bundleName(source)}.cjs');\n`),
+  ].join('');
 }
 
 function bundleName(source: string): string {

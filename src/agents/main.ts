@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { agentNames } from '../platform/agents.js';
 import { exitCodes, usageError } from '../platform/errors.js';
+import { spellOut } from '../platform/printable.js';
 import { exitAtOnce, runMain, writeResult } from '../platform/process.js';
 import { answer } from './hosts/answer.js';
 
@@ -17,7 +18,12 @@ runMain(async () => {
     env: process.env,
     deadline: 25,
   });
-  if (reply) writeResult(`${JSON.stringify(reply)}\n`);
+  if (reply) writeResult(`${asciiJson(reply)}\n`);
   // Work that missed the deadline would keep the process alive.
   return exitAtOnce(exitCodes.done);
 });
+
+/** PowerShell 5.1 passes a reply on in the console's code page, which only ASCII is sure to survive. */
+function asciiJson(value: object): string {
+  return JSON.stringify(value).replace(/[\x7f-\uffff]/g, spellOut);
+}

@@ -47,7 +47,7 @@ export async function assess(session: Session, options: AssessOptions = {}): Pro
     withAllDebt: true,
   };
   const { snapshot } = work;
-  const isWanted = pathFilter(session, work, paths);
+  const isWanted = await pathFilter(session, work, paths);
   const decision = await (snapshot ? decideCommit : decideWork)(session, work);
   const owed = decision.files.flatMap(
     ({ isDebt, change }) => (isDebt && work.base.debt.get(change.path)) || [],

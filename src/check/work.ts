@@ -1,5 +1,4 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { type Content, type Snapshot, snapshotOfWork, takeSnapshot } from '../fingerprint/snapshot.js';
 import { absent, type Change, type GitPath, modes, toGitPath } from '../gate/change.js';
 import { Debt } from '../gate/debt.js';
@@ -7,6 +6,7 @@ import { planFolder } from '../gate/exempt.js';
 import { mergeBase, readCommit, resolveCommit, treeOf } from '../git/commits.js';
 import { pendingParents, readHead } from '../git/head.js';
 import { errorCode, usageError } from '../platform/errors.js';
+import { relativeWithSlashes, resolveTyped } from '../platform/paths.js';
 import type { CommitShape } from '../state/clearances.js';
 import type { CommitBase } from './history/commit-base.js';
 import { changesOn } from './history/commit-base.js';
@@ -141,8 +141,8 @@ async function rangeWork({ git, history }: Session, range: Range): Promise<Work>
 
 /** A plan is a new file with a name of its own, so that its review covers no code. */
 async function planWork(session: Session, file: string): Promise<Work> {
-  const absolute = path.resolve(session.cwd, file);
-  const name = path.relative(session.repo.top, absolute).replaceAll('../', '^/');
+  const absolute = resolveTyped(session.cwd, file);
+  const name = relativeWithSlashes(session.repo.top, absolute).replaceAll('../', '^/');
   const after = `${modes.file}:${session.git.put('blob', readPlan(absolute))}` as const;
   const current = await currentBase(session);
   const { config, rules } = current.policy;

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { writeResult } from '../platform/process.js';
+import { gitProgram, shCommand } from '../platform/programs/system.js';
 
 /** Asks a person. Enter alone, Ctrl-C and the end of input all mean no. */
 export async function askYesOrNo(message: string): Promise<boolean> {
@@ -11,10 +12,11 @@ export async function askYesOrNo(message: string): Promise<boolean> {
 export function page(text: string): void {
   const fits = text.split('\n').length < (process.stdout.rows || Number.POSITIVE_INFINITY);
   if (!fits) {
-    const pager = spawnSync('git', ['var', 'GIT_PAGER'], { encoding: 'utf8' }).stdout?.trim() || 'cat';
+    const pager =
+      spawnSync(gitProgram(process.env), ['var', 'GIT_PAGER'], { encoding: 'utf8' }).stdout?.trim() || 'cat';
     const env = { LESS: 'FRX', ...process.env };
-    const { status } = spawnSync(pager, {
-      shell: true,
+    const [shell, ...args] = shCommand(pager, process.env);
+    const { status } = spawnSync(shell, args, {
       input: text,
       stdio: ['pipe', 'inherit', 'ignore'],
       env,

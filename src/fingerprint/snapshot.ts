@@ -15,6 +15,7 @@ import { runGit } from '../git/run.js';
 import { editTree } from '../git/trees.js';
 import { digest } from '../platform/digest.js';
 import { toGateError, unavailableError, usageError } from '../platform/errors.js';
+import { variable } from '../platform/programs/environment.js';
 import { sweepScratch } from '../platform/scratch.js';
 import { fingerprintOf, type TakenFingerprint } from './fingerprint.js';
 import { hashFilesOnce } from './large-files.js';
@@ -169,7 +170,7 @@ async function readDisk(
 /** A nested repository with no commit cannot be added, so it is no change. */
 async function hasCommits(git: Git, folder: GitPath): Promise<boolean> {
   const gitDir = path.join(git.repo.top, pathText(folder), '.git');
-  const place = { cwd: git.repo.top, env: { PATH: git.place.env.PATH, GIT_DIR: gitDir } };
+  const place = { cwd: git.repo.top, env: { PATH: variable(git.place.env, 'PATH'), GIT_DIR: gitDir } };
   return (await runGit(['rev-parse', '--quiet', '--verify', 'HEAD'], place, { allow: [1] })).code === 0;
 }
 

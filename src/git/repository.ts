@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import fs from 'node:fs';
 import path from 'node:path';
 import { usageError } from '../platform/errors.js';
@@ -19,12 +20,17 @@ export interface Repository {
   remoteTips: { all: string[]; ofOrigin: string[] };
 }
 
+const notUtf8 = 'a byte that is not UTF-8';
+
 /** `withRemoteTips` spares a verdict a second process. */
 export async function findRepository(
   { cwd, env }: GitPlace,
   { withRemoteTips = false } = {},
 ): Promise<Repository> {
-  if (!fs.existsSync(cwd)) throw usageError(`There is no folder ${cwd}.`);
+  if (!fs.existsSync(cwd)) {
+    // Node has put that character in the place of each byte that it cannot read.
+    throw cwd.includes('\ufffd') ? oddPath(notUtf8) : usageError(`There is no folder ${cwd}.`);
+  }
   const question = [
     'rev-parse',
     '--path-format=absolute',
@@ -46,6 +52,10 @@ export async function findRepository(
       'Change to a repository, or create one with: git init',
     );
   }
+  if (!isUtf8(answer.stdout)) throw oddPath(notUtf8);
+  // Git prints each path as it is, so a line break in one shifts the lines after it.
+  const isShifted = rest.some((line) => path.isAbsolute(line));
+  if (isShifted) throw oddPath('a line break');
   const isWhole = top || answer.stderr.includes('must be run in a work tree');
   if (!gitDir || !commonDir || !objectDir || (hash !== 'sha1' && hash !== 'sha256') || !isWhole) {
     throw gitFailure(question, answer);
@@ -62,4 +72,11 @@ export async function findRepository(
     hash,
     remoteTips: { all: rest.slice(0, rest.indexOf(hash)), ofOrigin: rest.slice(rest.indexOf(hash) + 1) },
   };
+}
+
+function oddPath(holds: string): Error {
+  return usageError(
+    `The path of this repository holds ${holds}.`,
+    'Rename that folder, or move the repository.',
+  );
 }

@@ -2,6 +2,7 @@ import { type ChildProcessByStdio, spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { debug } from '../platform/debug.js';
 import { errorCode, type GateError, unavailableError } from '../platform/errors.js';
+import { gitProgram } from '../platform/programs/system.js';
 
 export interface GitPlace {
   cwd: string;
@@ -70,9 +71,10 @@ export function startGit(
   onEnd: (end: GitEnd) => void,
 ): GitProcess {
   debug('git %s', args.join(' '));
-  const child = spawn('git', args, {
+  const child = spawn(gitProgram(env), args, {
     cwd,
     env,
+    windowsHide: true,
     stdio: [takesInput ? 'pipe' : 'ignore', 'pipe', 'pipe'],
   }) as GitProcess;
   const errors: Buffer[] = [];

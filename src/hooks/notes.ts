@@ -10,12 +10,12 @@ import { policyFile } from '../gate/policy.js';
 import type { Commit } from '../git/commits.js';
 import type { Git } from '../git/git.js';
 import { printable } from '../platform/printable.js';
-import { shellWord } from '../platform/words.js';
+import { usersShell } from '../platform/shell.js';
 import { readIfPresent } from '../state/files.js';
 
 /** How to get back a message that was typed before the refusal. The next `git commit` overwrites git's copy. */
 export function savedMessageNote({ repo }: Session): string {
-  const file = printable(shellWord(path.join(repo.gitDir, 'COMMIT_EDITMSG')));
+  const file = printable(usersShell().word(`${repo.gitDir}/COMMIT_EDITMSG`));
   return `Your message is kept. To use it again, add this to your next \`git commit\`: -e -F ${file}`;
 }
 

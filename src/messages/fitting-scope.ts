@@ -9,12 +9,13 @@ import { commitContent } from '../git/commits.js';
 import { makeObject } from '../git/loose-object.js';
 import { fields } from '../git/run.js';
 import { readIfExactly, statFile } from '../git/worktree.js';
-import { shellWord } from '../platform/words.js';
+import { relativeWithSlashes } from '../platform/paths.js';
+import { usersShell } from '../platform/shell.js';
 import { keepCommit } from '../state/blobs.js';
 import type { CommitShape } from '../state/clearances.js';
 import type { Situation } from './next-step.js';
 
-type Fit = Pick<Situation, 'scope' | 'paths' | 'prefix'>;
+type Fit = Pick<Situation, 'scope' | 'paths' | 'first' | 'index'>;
 
 interface Refused {
   /** All files of the commit. */
@@ -29,9 +30,7 @@ const staged = { kind: 'staged' } as const;
 export async function scopeForIndex(session: Session, commit: CommitShape, refused: Refused): Promise<Fit> {
   const { indexFile, gitDir, hash } = session.repo;
   if (indexFile === path.join(gitDir, 'index')) return { scope: staged };
-  if (!indexFile.endsWith('.lock')) {
-    return { scope: staged, prefix: `GIT_INDEX_FILE=${shellWord(indexFile)} ` };
-  }
+  if (!indexFile.endsWith('.lock')) return { scope: staged, index: indexFile };
 
   // `commit -a` and `commit PATH` work on an index that is gone once we have refused.
   const namesPaths = path.basename(indexFile).startsWith('next-index');
@@ -39,7 +38,7 @@ export async function scopeForIndex(session: Session, commit: CommitShape, refus
   const items = stoppingCommit(refused.files);
   if (!isOnDisk(session, items)) {
     // Git takes a file from the index as it is, once that is a second older than the index.
-    if (await hasUnsteadyFilter(session, items)) return toStage(session, items, namesPaths, 'sleep 1 && ');
+    if (await hasUnsteadyFilter(session, items)) return toStage(session, items, namesPaths, ['sleep 1']);
   } else if (!(namesPaths && (await isHidden(session, items)))) {
     return scopeForWorktree(session, refused, namesPaths);
   }
@@ -64,15 +63,16 @@ export async function scopeForWorktree(
   };
 }
 
-function toStage(session: Session, files: FileStatus[], namesPaths: boolean, first = ''): Fit {
-  const what = namesPaths ? pathsOf(session, files).map((name) => shellWord(`:(literal)${name}`)) : ['-u'];
-  return { scope: staged, prefix: `${first}git add ${what.join(' ')} && ` };
+function toStage(session: Session, files: FileStatus[], namesPaths: boolean, first: string[] = []): Fit {
+  const { word } = usersShell(session.env);
+  const what = namesPaths ? pathsOf(session, files).map((name) => word(`:(literal)${name}`)) : ['-u'];
+  return { scope: staged, first: [...first, `git add ${what.join(' ')}`] };
 }
 
 /** From where the user stands. */
 function pathsOf({ repo, usersFolder }: Session, files: FileStatus[]): string[] {
   const here = usersFolder() ?? repo.top;
-  return files.map(({ change }) => path.relative(here, path.join(repo.top, pathText(change.path))));
+  return files.map(({ change }) => relativeWithSlashes(here, path.join(repo.top, pathText(change.path))));
 }
 
 /** A filter that encrypts with a fresh salt never gives the same bytes twice. */

@@ -1,12 +1,13 @@
-import path from 'node:path';
 import { isOutOfRounds } from '../check/rounds.js';
 import type { Session } from '../check/session.js';
 import { isWholeRange, type Scope } from '../check/work.js';
 import { type Config, vendorClis } from '../config/schema.js';
 import type { FileStatus } from '../gate/decision.js';
 import { findingsOf, needsReviewer, unsatisfied } from '../gate/decision.js';
+import { resolveTyped, withSlashes } from '../platform/paths.js';
 import { findProgram } from '../platform/programs/find-program.js';
-import { count, shellWord } from '../platform/words.js';
+import { usersShell } from '../platform/shell.js';
+import { count } from '../platform/words.js';
 import { ownCommand } from './own-command.js';
 
 export interface NextStep {
@@ -21,8 +22,10 @@ export interface Situation {
   config: Config;
   scope: Scope;
   paths?: string[];
-  /** What the command needs in front of it, such as a variable. */
-  prefix?: string;
+  /** Commands that have to run ahead of ours. */
+  first?: string[];
+  /** The index to look at, if it is not the usual one. */
+  index?: string;
 }
 
 /** The one thing to do about these changes, or nothing if they are all covered. */
@@ -64,21 +67,26 @@ export function nextStep(session: Session, situation: Situation): NextStep | und
 export function commandFor(
   session: Session,
   verb: string,
-  target: Pick<Situation, 'scope' | 'paths' | 'prefix'>,
+  target: Pick<Situation, 'scope' | 'paths' | 'first' | 'index'>,
 ): string {
-  const { scope, paths = [], prefix = '' } = target;
-  const names = paths.map((name) => shellWord(name.replace(/^-/, './-')));
-  const move = session.usersFolder() ? '' : `cd ${shellWord(session.repo.top)} && `;
-  return move + prefix + [ownCommand(session), verb, ...scopeArguments(session, scope), ...names].join(' ');
+  const { scope, paths = [], first = [], index } = target;
+  const shell = usersShell(session.env);
+  const words = [...scopeArguments(session, scope), ...paths.map((name) => name.replace(/^-/, './-'))];
+  const command = [ownCommand(session), verb, ...words.map(shell.word)].join(' ');
+  return shell.inTurn(
+    ...(session.usersFolder() ? [] : [`cd ${shell.word(session.repo.top)}`]),
+    ...first,
+    index ? shell.withVariable('GIT_INDEX_FILE', index, command) : command,
+  );
 }
 
 function scopeArguments({ cwd }: Session, scope: Scope): string[] {
   if (scope.kind === 'staged' || scope.kind === 'tracked') return [`--${scope.kind}`];
-  if (scope.kind === 'plan') return ['--plan', shellWord(path.resolve(cwd, scope.file))];
+  if (scope.kind === 'plan') return ['--plan', withSlashes(resolveTyped(cwd, scope.file))];
   if (scope.kind === 'worktree') return [];
-  if (scope.kind === 'range' && scope.isWhole) return ['--range', shellWord(`${scope.base}..${scope.head}`)];
+  if (scope.kind === 'range' && scope.isWhole) return ['--range', `${scope.base}..${scope.head}`];
   const revision = scope.kind === 'commit' ? scope.revision : scope.head;
-  return ['--commit', shellWord(revision.replace(/^([0-9a-f]{12})[0-9a-f]{28,}$/, '$1'))];
+  return ['--commit', revision.replace(/^([0-9a-f]{12})[0-9a-f]{28,}$/, '$1')];
 }
 
 function hasReviewer({ repo, env }: Session, { reviewer }: Config): boolean {

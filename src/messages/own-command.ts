@@ -1,7 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { variable } from '../platform/programs/environment.js';
 import { findProgram } from '../platform/programs/find-program.js';
-import { shellWord } from '../platform/words.js';
+import { usersShell } from '../platform/shell.js';
 import type { StateLayout } from '../state/layout.js';
 
 interface Caller {
@@ -14,14 +15,20 @@ export const npxCommand = 'npx --no-install review-gate';
 
 /** How to call review-gate from the user's shell, in any folder. */
 export function ownCommand({ layout, env }: Caller): string {
-  const installed = path.join(layout.bin, 'review-gate');
-  return commandOnPath(env) ?? shellWord(fs.existsSync(installed) ? installed : runningProgram());
+  const { program } = usersShell(env);
+  const launcher = path.join(layout.bin, 'review-gate');
+  return (
+    commandOnPath(env) ??
+    (fs.existsSync(launcher)
+      ? program(path.join(layout.dist, 'cli.cjs'), launcher)
+      : program(runningProgram()))
+  );
 }
 
 /** How to replace the clone's own copy of the program, which cannot mend itself. */
 export function reinstallCommand({ layout, env }: Caller): string {
   const program = packageProgram(layout);
-  return `${commandOnPath(env) ?? (program ? shellWord(program) : npxCommand)} init`;
+  return `${commandOnPath(env) ?? (program ? usersShell(env).program(program) : npxCommand)} init`;
 }
 
 /** The path of the running command, unless that is the clone's own copy. */
@@ -31,7 +38,9 @@ export function packageProgram(layout: StateLayout): string | undefined {
 
 function commandOnPath(env: NodeJS.ProcessEnv): string | undefined {
   // npx and package scripts put these folders on PATH only for as long as they run.
-  const lasting = (env.PATH ?? '').split(path.delimiter).filter((folder) => !folder.includes('node_modules'));
+  const lasting = (variable(env, 'PATH') ?? '')
+    .split(path.delimiter)
+    .filter((folder) => !folder.includes('node_modules'));
   return findProgram('review-gate', '/', { PATH: lasting.join(path.delimiter) }) && 'review-gate';
 }
 

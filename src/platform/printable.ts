@@ -23,6 +23,7 @@ export function printableName(name: string): string {
   return printable(doubled);
 }
 
-function spellOut(character: string): string {
+/** As an escape that JSON reads too. */
+export function spellOut(character: string): string {
   return names[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }

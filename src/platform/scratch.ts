@@ -49,7 +49,8 @@ function ownPrefix(): string {
 
 function isAbandoned(name: string): boolean {
   const { mtimeMs, uid } = fs.lstatSync(path.join(os.tmpdir(), name));
-  if (uid !== process.getuid?.()) return false;
+  // On Windows each user has a temp folder of their own, and every file's uid is 0.
+  if (uid !== (process.getuid?.() ?? 0)) return false;
   if (!name.startsWith(`${ownPrefix()}-`)) return Date.now() - mtimeMs > abandonedAfter;
   try {
     return !process.kill(Number(name.split('-').at(-2)), 0);

@@ -1,8 +1,12 @@
 import type { Location, Log, ReportingDescriptor, Result } from 'sarif';
+import { digest } from '../platform/digest.js';
 import { printableLines } from '../platform/printable.js';
 import { version } from '../platform/version.js';
 import type { Report, ReportedFile, ReportedFinding } from './report.js';
-import { fileStates, isWaived } from './wording.js';
+import { fileStates } from './wording.js';
+
+const help =
+  'Run `review-gate status` in a clone of the branch. It says what is left, and which command comes next.';
 
 const rules: ReportingDescriptor[] = Object.entries({
   blocker: 'A reviewer found that the change breaks the product, loses data or opens a hole.',
@@ -11,12 +15,15 @@ const rules: ReportingDescriptor[] = Object.entries({
   nit: 'A reviewer remarked on a matter of taste.',
   unreviewed: 'A change has not had the review that it needs.',
   debt: 'A change was committed without a review, and stops the push.',
-}).map(([id, text]) => ({ id, shortDescription: { text } }));
+}).map(([id, text]) => ({ id, shortDescription: { text }, fullDescription: { text }, help: { text: help } }));
 
-/** SARIF 2.1.0: the open findings, the waived ones as suppressed, and each change that lacks a review. */
+/**
+ * SARIF 2.1.0: the open findings, and each change that lacks a review. A waived finding is left out, since
+ * GitHub's code scanning ignores `suppressions`, and would raise an alert for it.
+ */
 export function toSarif(report: Report): Log {
   const { files, findings, state, base, head, rounds } = report;
-  const current = findings.filter((finding) => finding.status === 'open' || isWaived(finding));
+  const current = findings.filter((finding) => finding.status === 'open');
   return {
     $schema: 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json',
     version: '2.1.0',
@@ -35,20 +42,18 @@ export function toSarif(report: Report): Log {
 }
 
 function findingResult(finding: ReportedFinding, files: ReportedFile[]): Result {
-  const { id, severity, blocking, title, detail, status, reason, entry, line, currentLine = line } = finding;
+  const { id, severity, blocking, title, detail, line, currentLine = line } = finding;
   const named = files.find(({ path }) => path === finding.file);
   // Code scanning refuses a result with no location, and a reviewer may name any path or none.
   const file = named ?? files.find((other) => other.findings.includes(id)) ?? files[0];
   const lesser = severity === 'nit' ? 'note' : 'warning';
-  const justification = printableLines([status, reason].filter(Boolean).join(': '));
   return {
     ruleId: severity,
     level: blocking ? 'error' : lesser,
     message: { text: plainMessage([title, detail].filter(Boolean).join('\n\n')) },
     locations: file ? [locationOf(file.path, named && currentLine)] : [],
-    partialFingerprints: { 'findingId/v1': id },
-    suppressions: status === 'open' ? [] : [{ kind: 'external', status: 'accepted', justification }],
-    properties: { status, entry },
+    // Code scanning tells alerts apart by the second alone.
+    partialFingerprints: { 'findingId/v1': id, primaryLocationLineHash: id },
   };
 }
 
@@ -63,7 +68,7 @@ function fileResults({ path, state, debt }: ReportedFile): Result[] {
       level: state === 'trusted' ? 'note' : 'error',
       message: { text },
       locations: [locationOf(path)],
-      suppressions: [],
+      partialFingerprints: { primaryLocationLineHash: digest(path, 16) },
     },
   ];
 }

@@ -5,6 +5,7 @@ import { commandOf } from '../config/reviewers.js';
 import { describeNext } from '../messages/lists.js';
 import { commandFor } from '../messages/next-step.js';
 import { GateError, toGateError } from '../platform/errors.js';
+import { relativeWithSlashes } from '../platform/paths.js';
 import { printable } from '../platform/printable.js';
 import { readNamedReviewers } from '../state/named-reviewers.js';
 import { withCheckout } from './approved/checkout.js';
@@ -39,7 +40,7 @@ export async function withLineup<Result>(
 
 /** The change may be what mends the reviewer, or what adds it. */
 function withWayOut(session: Session, { kind, message, remedy }: GateError, files: string[]): GateError {
-  const paths = files.map((file) => path.relative(session.cwd, path.join(session.repo.top, file)));
+  const paths = files.map((file) => relativeWithSlashes(session.cwd, path.join(session.repo.top, file)));
   const offer = describeNext(
     `It ran without the changes to ${printable(files.join(', '))}. If it needs them, a person approves them first`,
     commandFor(session, 'approve', { scope: { kind: 'worktree' }, paths }),

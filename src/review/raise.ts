@@ -6,6 +6,7 @@ import type { RecordedFinding } from '../gate/record.js';
 import { textOf } from '../gate/text.js';
 import type { Git } from '../git/git.js';
 import { displayPath } from '../messages/status-report.js';
+import { relativeWithSlashes } from '../platform/paths.js';
 import { printable } from '../platform/printable.js';
 import type { Answer } from './answer.js';
 import type { FileDiff } from './file-diff.js';
@@ -46,7 +47,7 @@ export async function raiseFindings(
 function findShown(top: string, name: string, shown: FileVersion[]): FileVersion | undefined {
   for (const spelling of [
     name,
-    path.relative(top, path.resolve(top, name)),
+    relativeWithSlashes(top, path.resolve(top, name)),
     name.replace(/^[ab]\/|:[\d:-]+$/g, ''),
   ]) {
     const matches = shown.filter((file) =>

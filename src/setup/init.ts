@@ -15,6 +15,7 @@ import { settleBaseline } from './baseline.js';
 import { namedAgents, setUpAgents } from './choose-agents.js';
 import type { Check } from './doctor/check.js';
 import { checkHook } from './doctor/hooks.js';
+import { checkCopyRuns } from './doctor/installation.js';
 import { neighbourNotes } from './doctor/neighbours.js';
 import { describeReviewers } from './doctor/reviewer.js';
 import { shellNotes } from './doctor/shell.js';
@@ -43,7 +44,7 @@ export interface InitOptions extends Place {
 export interface InitReport {
   /** What was done, and what is worth knowing, as lines to print. */
   notes: string[];
-  /** The hooks that failed their trial. */
+  /** What failed its trial. */
   failures: Check[];
   /** The last line to print, if none did. */
   outcome: string;
@@ -78,7 +79,7 @@ export function init(options: InitOptions = {}): Promise<InitReport | undefined>
         ...(await remoteNotes(installed)),
         ...(await submoduleNotes(installed, tracked.submodules)),
       );
-      return { notes, failures: await tryHooks(installed), outcome: outcomeUnder(installed, config) };
+      return { notes, failures: await tryOut(installed), outcome: outcomeUnder(installed, config) };
     });
   });
 }
@@ -115,11 +116,12 @@ function writeConfig({ repo }: Session, text: string): void {
   }
 }
 
-/** Each hook has to fire. One refusal shows that the program runs; `doctor` takes the time to try them all. */
-async function tryHooks(session: Session): Promise<Check[]> {
-  const checks = await Promise.all(
-    gitHooks.map((hook) => checkHook(session, hook, { tryRefusal: hook === 'reference-transaction' })),
-  );
+/** Each hook has to fire, and the copy to run. One refusal is enough; `doctor` takes the time to try them all. */
+async function tryOut(session: Session): Promise<Check[]> {
+  const checks = await Promise.all([
+    ...gitHooks.map((hook) => checkHook(session, hook, { tryRefusal: hook === 'reference-transaction' })),
+    checkCopyRuns(session),
+  ]);
   return checks.filter(({ ok }) => !ok);
 }
 

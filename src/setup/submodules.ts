@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { type Session, withSession } from '../check/session.js';
 import { ownCommand } from '../messages/own-command.js';
-import { shellWord } from '../platform/words.js';
+import { relativeWithSlashes } from '../platform/paths.js';
+import { usersShell } from '../platform/shell.js';
 import { isInstalled } from '../state/installation.js';
 import { deadHooks } from '../wiring/live.js';
 
@@ -14,10 +15,9 @@ export async function submoduleNotes(session: Session, submodules: string[]): Pr
     const cwd = path.join(session.repo.top, name);
     if (!fs.existsSync(path.join(cwd, '.git'))) continue;
     if (await withSession({ cwd, env }, isGated).catch(() => false)) continue;
-    const folder = shellWord(`./${path.relative(session.cwd, cwd)}`);
-    notes.push(
-      `The submodule ${name} is not gated. To gate it: (cd ${folder} && ${ownCommand(session)} init)`,
-    );
+    const folder = `./${relativeWithSlashes(session.cwd, cwd)}`;
+    const command = usersShell(session.env).inFolder(folder, `${ownCommand(session)} init`);
+    notes.push(`The submodule ${name} is not gated. To gate it: ${command}`);
   }
   return notes;
 }

@@ -4,6 +4,8 @@ import { execa } from 'execa';
 import type { Session } from '../check/session.js';
 import { runGit } from '../git/run.js';
 import { ifPossible } from '../platform/errors.js';
+import { withSlashes } from '../platform/paths.js';
+import { shFile } from '../platform/programs/system.js';
 import { storeBaseline } from '../state/installation.js';
 import { stateLayout } from '../state/layout.js';
 import { type GitHook, wiringLayout } from '../wiring/layout.js';
@@ -17,9 +19,10 @@ export async function fires(session: Session, hook: GitHook): Promise<boolean> {
   if (!wiring) return false;
   const place = { cwd: session.repo.top, env: { ...session.env, REVIEW_GATE_TRIAL: '1' } };
   const args = hook === 'reference-transaction' ? ['prepared'] : [];
+  const [shell, ...words] = shFile(wiring, args, place.env);
   // Through git, pre-commit would go on to run the project's checks, which may rewrite files.
   const { stderr } = wiring.endsWith('.legacy')
-    ? await execa(wiring, args, { ...place, extendEnv: false, reject: false, stdin: 'ignore' })
+    ? await execa(shell, words, { ...place, extendEnv: false, reject: false, stdin: 'ignore' })
     : await runGit(['hook', 'run', hook, '--', ...args], place, {
         config: await othersOff(session, hook, wiring),
         allow: failures,
@@ -54,7 +57,7 @@ export async function faultInRefusing(session: Session, hook: GitHook): Promise<
     'reference-transaction': ['commit', '--no-verify', '--message=trial'],
     'pre-push': ['push', '.', 'trial:pushed'],
   };
-  const config = [`core.hooksPath=${layout.bin}`];
+  const config = [`core.hooksPath=${withSlashes(layout.bin)}`];
   const { code, stderr } = await runGit(attempts[hook], place, { config, allow: failures });
   if (code === 0) return 'it let unreviewed work through';
   if (/unreviewed +trial\.js/.test(stderr)) return undefined;

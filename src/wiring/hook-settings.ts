@@ -1,5 +1,8 @@
+import path from 'node:path';
 import { type GitPlace, runGit } from '../git/run.js';
 import { type GitVersion, isAtLeast } from '../git/version.js';
+import { nativePath } from '../platform/paths.js';
+import { homeFolder } from '../platform/programs/environment.js';
 import { wiringFolder } from './layout.js';
 
 export const configHooksSince: GitVersion = [2, 54];
@@ -66,6 +69,6 @@ export async function readHookSettings({ cwd, env }: GitPlace): Promise<HookSett
 /** The folder that a `core.hooksPath` names. It is not normalized, as that would undo a `link/..`. */
 export function hooksFolder(hooksPath: string, { cwd, env }: GitPlace): string {
   if (hooksPath === '') return '/dev/null';
-  if (hooksPath.startsWith('~/')) return `${env.HOME}${hooksPath.slice(1)}`;
-  return hooksPath.startsWith('/') ? hooksPath : `${cwd}/${hooksPath}`;
+  if (hooksPath.startsWith('~/')) return `${homeFolder(env)}${hooksPath.slice(1)}`;
+  return path.isAbsolute(hooksPath) ? nativePath(hooksPath) : `${cwd}/${hooksPath}`;
 }

@@ -24,13 +24,16 @@ function outsideCode(markdown: string) {
   return new MarkdownIt({ html: true, linkify: true }).render(markdown).replace(/(<code[^>]*>)[^<]*/g, '$1');
 }
 
-test('SARIF is valid, with findings at their lines, waivers as suppressions, and debt', () => {
+test('SARIF is valid, with findings at their lines, no waived ones, and debt', () => {
   const project = eventfulProject();
   expect(project.mask(JSON.stringify(sarifOf(project).results, null, 2))).toMatchSnapshot();
 });
 
 test('SARIF with nothing to report is valid', () => {
-  expect(sarifOf(new ReportProject()).results).toEqual([]);
+  const { results, tool } = sarifOf(new ReportProject());
+  expect(results).toEqual([]);
+  // Code scanning demands these of each rule.
+  expect(tool.driver.rules.filter((rule) => !rule.fullDescription.text || !rule.help.text)).toEqual([]);
 });
 
 test('hostile text stays text in every format', () => {

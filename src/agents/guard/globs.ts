@@ -9,8 +9,9 @@ const mostStars = 3;
 
 /** The first of the files that an absolute glob names. */
 export function expandGlob(glob: string, budget: Budget): string[] {
-  let matches = [''];
-  for (const name of glob.split('/').slice(1)) {
+  const [drive = '', ...names] = glob.split('/');
+  let matches = [drive];
+  for (const name of names) {
     budget.spend('steps along paths', matches.length);
     matches = /[*?[]/.test(name) ? matching(name, matches) : matches.map((folder) => `${folder}/${name}`);
     if (matches.length === 0) break;

@@ -1,5 +1,6 @@
 import { npxCommand, ownCommand } from '../../messages/own-command.js';
 import { toGateError } from '../../platform/errors.js';
+import { homeFolder } from '../../platform/programs/environment.js';
 import { stateLayout } from '../../state/layout.js';
 import type { Decision, EventOf } from '../event.js';
 import { pathFrom } from '../shell/call.js';
@@ -14,7 +15,7 @@ export async function guardTool(
   event: EventOf<'shell' | 'write'>,
   env: NodeJS.ProcessEnv,
 ): Promise<Decision> {
-  const gates = new Gates(event.cwd, env);
+  const gates = new Gates(event.cwd, { ...env, HOME: homeFolder(env) });
   return event.kind === 'write' ? guardWrite(event, gates) : guardCommand(event, gates);
 }
 

@@ -1,4 +1,5 @@
 import { callingAgent } from '../../platform/agents.js';
+import { withSlashes } from '../../platform/paths.js';
 import { type Call, pathFrom, programName, unknown } from '../shell/call.js';
 import { realPath } from '../shell/folders.js';
 import type { Rule } from './offence.js';
@@ -37,5 +38,5 @@ function programFile({ words: [program = ''], cwd }: Call): string {
   // A bare name is looked up on PATH, unless `sh` or `node` was given it.
   if (!/[/.]|^(pre|post|reference)-/.test(program)) return '';
   const file = pathFrom(cwd, program);
-  return file.startsWith(unknown) ? file : realPath(file);
+  return file.startsWith(unknown) ? file : withSlashes(realPath(file));
 }

@@ -22,7 +22,7 @@ export async function sweepIn(git: GitCall, gates: Gates): Promise<Offence | und
   if (ours.length === 0) return undefined;
 
   const removed = await removedBy(cleaning, realPath(git.cwd), gates.env);
-  const lost = ours.filter((file) => removed.some((entry) => `${top}/${file}/`.startsWith(entry)));
+  const lost = ours.filter((file) => removed.some((entry) => path.join(top, file, '/').startsWith(entry)));
   if (lost.length === 0) return undefined;
   const remedy =
     git.verb === 'stash'

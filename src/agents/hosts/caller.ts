@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { AgentName } from '../../platform/agents.js';
+import { resolveTyped } from '../../platform/paths.js';
 import { launcherPath } from '../../setup/agent-settings/entry.js';
 import { hookFiles } from '../../setup/agent-settings/files.js';
 import { foldersOf } from '../shell/folders.js';
@@ -26,7 +27,7 @@ export function callerOf({ agent }: Entry, payload: Payload): AgentName {
 export function isAnsweredElsewhere(entry: Entry, caller: AgentName, env: NodeJS.ProcessEnv): boolean {
   if (caller === entry.agent && !entry.isPlugin) return false;
   // All three set this to the folder whose settings they load.
-  const top = worktreeTop(path.resolve(env.CLAUDE_PROJECT_DIR ?? ''));
+  const top = worktreeTop(resolveTyped('.', env.CLAUDE_PROJECT_DIR ?? ''));
   const files = [path.join(top, hookFiles[caller])];
   if (entry.isPlugin) files.push(path.join(top, hookFiles.claude));
   // In a linked worktree, Claude Code also loads the main one's local settings.

@@ -1,4 +1,5 @@
-import path from 'node:path';
+import { resolveTyped } from '../../platform/paths.js';
+import { agentsDialect } from '../../platform/shell.js';
 import type { AgentEvent, Decision } from '../event.js';
 import type { Host } from './host.js';
 import { field, optionalText, origin, type Payload, resultText, text } from './payload.js';
@@ -48,8 +49,11 @@ function beforeTool(
   const tool = text(payload, 'tool_name');
   const input = payload.tool_input;
   switch (tool) {
-    case 'Bash':
-      return { ...base, kind: 'shell', shell: 'posix', command: text(input, 'command') };
+    case 'Bash': {
+      // Codex has that name for whatever shell it runs.
+      const shell = base.agent === 'codex' ? agentsDialect : 'posix';
+      return { ...base, kind: 'shell', shell, command: text(input, 'command') };
+    }
     case 'PowerShell':
       return { ...base, kind: 'shell', shell: 'powershell', command: text(input, 'command') };
     case 'Monitor':
@@ -62,7 +66,7 @@ function beforeTool(
       return {
         ...base,
         kind: 'write',
-        paths: [path.resolve(base.cwd, text(input, 'file_path', 'notebook_path'))],
+        paths: [resolveTyped(base.cwd, text(input, 'file_path', 'notebook_path'))],
       };
     case 'Skill':
       return { ...base, kind: 'skill', name: text(input, 'skill'), args: optionalText(input, 'args') ?? '' };

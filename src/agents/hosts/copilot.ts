@@ -1,4 +1,4 @@
-import path from 'node:path';
+import { resolveTyped } from '../../platform/paths.js';
 import type { AgentEvent, Decision } from '../event.js';
 import type { Host } from './host.js';
 import { optionalText, origin, type Payload, parsePayload, patchedFiles, text } from './payload.js';
@@ -28,7 +28,7 @@ function read(payload: Payload): AgentEvent | undefined {
     case 'edit':
     case 'apply_patch': {
       const patch = optionalText(input, 'patch', 'input');
-      const paths = patch ? patchedFiles(patch, base.cwd) : [path.resolve(base.cwd, text(input, 'path'))];
+      const paths = patch ? patchedFiles(patch, base.cwd) : [resolveTyped(base.cwd, text(input, 'path'))];
       return { ...base, kind: 'write', paths };
     }
     default:

@@ -1,4 +1,5 @@
-import path from 'node:path';
+import { resolveTyped } from '../../platform/paths.js';
+import { agentsDialect } from '../../platform/shell.js';
 import type { AgentEvent, Decision } from '../event.js';
 import type { Host } from './host.js';
 import { field, optionalText, origin, type Payload, resultText, text } from './payload.js';
@@ -29,12 +30,12 @@ function read(payload: Payload): AgentEvent | undefined {
   if (event === 'AfterTool') return undefined;
   switch (text(payload, 'tool_name')) {
     case 'run_shell_command': {
-      const cwd = path.resolve(base.cwd, optionalText(input, 'dir_path') ?? '');
-      return { ...base, cwd, kind: 'shell', shell: 'posix', command: text(input, 'command') };
+      const cwd = resolveTyped(base.cwd, optionalText(input, 'dir_path') ?? '');
+      return { ...base, cwd, kind: 'shell', shell: agentsDialect, command: text(input, 'command') };
     }
     case 'write_file':
     case 'replace':
-      return { ...base, kind: 'write', paths: [path.resolve(base.cwd, text(input, 'file_path'))] };
+      return { ...base, kind: 'write', paths: [resolveTyped(base.cwd, text(input, 'file_path'))] };
     default:
       return undefined;
   }

@@ -1,4 +1,5 @@
-import path from 'node:path';
+import { resolveTyped } from '../../platform/paths.js';
+import { agentsDialect } from '../../platform/shell.js';
 import type { AgentEvent } from '../event.js';
 import type { Host } from './host.js';
 import { optionalText, origin, type Payload, patchedFiles, text } from './payload.js';
@@ -13,13 +14,13 @@ function read(payload: Payload): AgentEvent | undefined {
   if (payload.hook_event_name !== 'PreToolUse') return undefined;
   switch (text(payload, 'tool_name')) {
     case 'bash': {
-      const cwd = path.resolve(base.cwd, optionalText(input, 'workdir') ?? '');
-      return { ...base, cwd, kind: 'shell', shell: 'posix', command: text(input, 'command') };
+      const cwd = resolveTyped(base.cwd, optionalText(input, 'workdir') ?? '');
+      return { ...base, cwd, kind: 'shell', shell: agentsDialect, command: text(input, 'command') };
     }
     case 'write':
     case 'edit':
     case 'multiedit':
-      return { ...base, kind: 'write', paths: [path.resolve(base.cwd, text(input, 'filePath'))] };
+      return { ...base, kind: 'write', paths: [resolveTyped(base.cwd, text(input, 'filePath'))] };
     case 'patch':
     case 'apply_patch':
       return { ...base, kind: 'write', paths: patchedFiles(text(input, 'patchText'), base.cwd) };

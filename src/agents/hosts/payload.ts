@@ -1,5 +1,5 @@
-import path from 'node:path';
 import { type GateError, unavailableError } from '../../platform/errors.js';
+import { resolveTyped } from '../../platform/paths.js';
 
 export type Payload = Record<string, unknown>;
 
@@ -32,7 +32,7 @@ export function field(holder: unknown, key: string): unknown {
 /** Where the agent is, and in which session. Without a `cwd`, that is where the hook was started. */
 export function origin(payload: Payload): { cwd: string; sessionId: string } {
   return {
-    cwd: path.resolve(optionalText(payload, 'cwd') ?? ''),
+    cwd: resolveTyped('.', optionalText(payload, 'cwd') ?? ''),
     sessionId: optionalText(payload, 'session_id', 'sessionId', 'conversation_id') ?? '',
   };
 }
@@ -40,7 +40,7 @@ export function origin(payload: Payload): { cwd: string; sessionId: string } {
 /** The files that an `apply_patch` call adds, changes, deletes or moves something to. */
 export function patchedFiles(patch: string, cwd: string): string[] {
   const headings = patch.matchAll(/^[ \t]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)$/gm);
-  return [...headings].map(([, file = '']) => path.resolve(cwd, file.trim()));
+  return [...headings].map(([, file = '']) => resolveTyped(cwd, file.trim()));
 }
 
 /** An MCP result comes as text, as a list of blocks, or as an object that holds such a list. */

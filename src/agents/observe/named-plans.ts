@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Session } from '../../check/session.js';
 import type { Config } from '../../config/schema.js';
+import { relativeWithSlashes } from '../../platform/paths.js';
+import { homeFolder } from '../../platform/programs/environment.js';
 import { wordsIn } from './call-input.js';
 
 const document = /^(?!\w+:\/\/)(.+\.(?:md|mdx|markdown|txt|rst|adoc))(?:[:#][\w-]*)?$/i;
@@ -16,7 +18,7 @@ export function documentsIn({ cwd, env, repo }: Session, texts: string[], config
   const files = texts
     .flatMap(namesIn)
     .flatMap((name) => document.exec(name)?.[1] ?? [])
-    .map((name) => path.resolve(cwd, name.startsWith('~/') ? `${env.HOME}${name.slice(1)}` : name));
+    .map((name) => path.resolve(cwd, name.startsWith('~/') ? `${homeFolder(env)}${name.slice(1)}` : name));
   return [...new Set(files)].filter((file) => !own.includes(file) && !background.test(file));
 }
 
@@ -27,7 +29,7 @@ export function likeliestPlans(
   { plan }: Pick<Config, 'plan'>,
 ): string[] {
   const ranks = likelyNames.map((name) =>
-    documents.filter((file) => name.test(path.relative(repo.top, file))),
+    documents.filter((file) => name.test(relativeWithSlashes(repo.top, file))),
   );
   return ranks.find((files) => files.length > 0) ?? (plan ? documents : []);
 }

@@ -23,9 +23,9 @@ export async function briefSession(session: Session, agent: AgentName, config: C
 
 function workflow(session: Session, agent: AgentName, { mode, observe, plan }: Config): string[] {
   const command = printable(ownCommand(session));
-  // Codex's sandbox has no network and cannot write under .git.
+  // Their sandboxes have no network, and Codex's cannot write under .git.
   const steps =
-    agent === 'codex'
+    agent === 'codex' || agent === 'cursor'
       ? {
           review: 'call the `review` tool of the review-gate MCP server (a review cannot run in your shell)',
           status: 'its `status` tool',

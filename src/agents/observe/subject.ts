@@ -25,7 +25,7 @@ export async function subjectOf(
   const changes = look.items.map(({ change }) => change);
   const named = textsIn(argument(call.input, 'files', 'paths', 'filePaths', 'file', 'path', 'filePath'));
   const { base } = look.assessment;
-  const isAsked = pathFilter(session, { base, changes }, scope.kind === 'plan' ? [] : named);
+  const isAsked = await pathFilter(session, { base, changes }, scope.kind === 'plan' ? [] : named);
   const asked = look.items.filter(({ change }) => isAsked(change.path));
   // A tool that is given no range takes its diff from HEAD, and so sees nothing of what is committed.
   const seen = scope.kind === 'range' ? asked : asked.filter(({ isDebt }) => !isDebt);

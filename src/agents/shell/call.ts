@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { nativePath, withSlashes } from '../../platform/paths.js';
 
 /** Stands for text that only running the line would tell. No real word can hold it. */
 export const unknown = '\0';
@@ -35,12 +36,13 @@ export function isKnown(word: string): boolean {
 /** The name of a program, however it was spelled: `/usr/bin/git` and `Git.exe` are both `git`. */
 export function programName(word = ''): string {
   return path.posix
-    .basename(word)
+    .basename(withSlashes(word))
     .toLowerCase()
     .replace(/\.(exe|cmd|ps1)$/, '');
 }
 
 /** Leaves `..` in place, since it counts from where a link leads. */
 export function pathFrom(cwd: string, word: string): string {
-  return path.isAbsolute(word) || word.startsWith(unknown) ? word : `${cwd}/${word}`;
+  const file = nativePath(word);
+  return path.isAbsolute(file) || file.startsWith(unknown) ? file : `${withSlashes(cwd)}/${file}`;
 }

@@ -23,7 +23,7 @@ export function realPath(file: string): string {
       const target = fs.readlinkSync(next);
       links += 1;
       real = path.parse(target).root || real;
-      left.push(...target.split(path.sep).reverse());
+      left.push(...target.slice(path.parse(target).root.length).split(path.sep).reverse());
     } else {
       real = next;
     }

@@ -4,6 +4,7 @@ import { findRepository } from '../../git/repository.js';
 import type { AgentName } from '../../platform/agents.js';
 import { agentNames } from '../../platform/agents.js';
 import { type ExitCode, exitCodes } from '../../platform/errors.js';
+import { shFile } from '../../platform/programs/system.js';
 import { packageFolders } from '../../setup/program-copy.js';
 import { isInstalled } from '../../state/installation.js';
 import { stateLayout } from '../../state/layout.js';
@@ -23,7 +24,8 @@ async function runLauncher(agent: AgentName): Promise<ExitCode> {
   const repo = await findRepository({ cwd: process.cwd(), env: process.env }).catch(() => undefined);
   const layout = repo && stateLayout(repo.commonDir);
   const folder = layout && isInstalled(layout) ? layout.bin : packageFolders().launchers;
-  const { status } = spawnSync('/bin/sh', [path.join(folder, 'agent'), agent], {
+  const [shell, ...args] = shFile(path.join(folder, 'agent'), [agent], process.env);
+  const { status } = spawnSync(shell, args, {
     cwd: repo?.top,
     stdio: 'inherit',
   });

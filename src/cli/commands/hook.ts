@@ -7,6 +7,7 @@ import { prePush } from '../../hooks/pre-push.js';
 import { runUnlessWired } from '../../hooks/run.js';
 import { type ExitCode, exitCodes } from '../../platform/errors.js';
 import { writeResult } from '../../platform/process.js';
+import { shFile } from '../../platform/programs/system.js';
 import { packageFolders } from '../../setup/program-copy.js';
 import { isInstalled } from '../../state/installation.js';
 import { stateLayout } from '../../state/layout.js';
@@ -71,6 +72,7 @@ async function referenceTransaction(state: string): Promise<ExitCode> {
     isInstalled(layout) ? layout.bin : packageFolders().launchers,
     'reference-transaction',
   );
-  const { status } = spawnSync('sh', [launcher, state], { stdio: 'inherit' });
+  const [shell, ...args] = shFile(launcher, [state], process.env);
+  const { status } = spawnSync(shell, args, { stdio: 'inherit' });
   return (status ?? exitCodes.unavailable) as ExitCode;
 }

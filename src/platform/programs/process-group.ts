@@ -2,6 +2,7 @@ import { type ChildProcess, spawnSync } from 'node:child_process';
 import path from 'node:path';
 import { atExit } from './at-exit.js';
 import { isWindows } from './environment.js';
+import { systemFolder } from './system.js';
 
 type Leader = Pick<ChildProcess, 'pid' | 'exitCode' | 'signalCode'>;
 
@@ -40,7 +41,7 @@ function killGroup(leader: number, isRunning: boolean): void {
 
 function killTree(leader: number): void {
   // By its full path, because Windows looks in the current folder first.
-  const taskkill = path.join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+  const taskkill = path.join(systemFolder(), 'taskkill.exe');
   const { status } = spawnSync(taskkill, ['/pid', String(leader), '/t', '/f'], { windowsHide: true });
   if (status !== 0) send(leader, 'SIGKILL');
 }

@@ -1,4 +1,4 @@
-import { ancestors, gitCommandIn } from '../../git/caller.js';
+import { callers, gitCommandIn } from '../../git/caller.js';
 
 const pushOptionsWithValue = ['repo', 'receive-pack', 'exec', 'push-option', 'recurse-submodules'];
 
@@ -8,7 +8,7 @@ const pushOptionsWithValue = ['repo', 'receive-pack', 'exec', 'push-option', 're
  * process of its own.
  */
 export function isDryRun(): boolean {
-  for (const argv of ancestors()) {
+  for (const argv of callers()) {
     const args = pushArguments(argv);
     if (args) return asksForDryRun(args);
   }

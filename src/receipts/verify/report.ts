@@ -20,7 +20,8 @@ import {
   kindOf,
 } from '../../messages/status-report.js';
 import { printable, printableLines } from '../../platform/printable.js';
-import { count, shellWord } from '../../platform/words.js';
+import { usersShell } from '../../platform/shell.js';
+import { count } from '../../platform/words.js';
 import type { Judgement } from './judge-range.js';
 import { lockoutAdvice } from './lockout.js';
 import { describeOverride, type Override, overridesIn } from './overrides.js';
@@ -126,8 +127,9 @@ function wayOut(
   changes: Verification['changes'],
 ): [advice: string, next: string] {
   // The author's clone has seldom seen the base's newest commit, or one that the server made.
-  const onBase = (command: string): string => `git fetch && git ${command} ${base.slice(0, 12)}`;
-  if (lockout) return [lockoutAdvice, `${onBase('checkout')} -- ${lockout.files.map(shellWord).join(' ')}`];
+  const { inTurn, word } = usersShell();
+  const onBase = (command: string): string => inTurn('git fetch', `git ${command} ${base.slice(0, 12)}`);
+  if (lockout) return [lockoutAdvice, `${onBase('checkout')} -- ${lockout.files.map(word).join(' ')}`];
   if (onLanding && uncovered.length > 0) {
     return [
       'Only the merge would change this. Rebase, so that it can be reviewed, and push again',

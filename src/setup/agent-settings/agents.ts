@@ -3,6 +3,7 @@ import { codexServer } from './codex-server.js';
 import { hookFiles } from './files.js';
 import { claudeHooks, codexHooks, copilotHooks, cursorHooks, geminiHooks } from './hook-entries.js';
 import { hooksFile } from './hooks-file.js';
+import { cursorServer } from './mcp-server.js';
 import { opencodePlugin } from './opencode-plugin.js';
 import type { SettingsFile } from './settings-file.js';
 
@@ -62,7 +63,10 @@ export const agentSetups: Record<AgentName, AgentSetup> = {
     title: 'Cursor',
     program: 'cursor-agent',
     signs: ['.cursor', '.cursorrules'],
-    files: [hooksFile(hookFiles.cursor, cursorHooks, { version: 1 })],
-    notes: ['Trust the workspace in Cursor. These hooks follow its documentation, and are untested.'],
+    files: [hooksFile(hookFiles.cursor, cursorHooks, { version: 1 }), cursorServer],
+    notes: [
+      'Trust the workspace in Cursor. These hooks follow its documentation, and are untested.',
+      'Enable the MCP server review-gate there: its shell has no network for a review.',
+    ],
   },
 };

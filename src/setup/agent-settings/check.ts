@@ -6,12 +6,13 @@ import { ownCommand } from '../../messages/own-command.js';
 import type { AgentName } from '../../platform/agents.js';
 import { agentNames } from '../../platform/agents.js';
 import { toGateError } from '../../platform/errors.js';
+import { inSystemShell } from '../../platform/programs/system.js';
 import { listIfPresent } from '../../state/files.js';
 import { isOff } from '../../state/installation.js';
 import { agentSetups } from './agents.js';
 import { chosenFolder } from './chosen.js';
 import { geminiHome, needsHomeEntry } from './gemini-home.js';
-import { hookCommands } from './hook-entries.js';
+import { hookCommands, windowsCommands } from './hook-entries.js';
 import { findObstacle, type Obstacle } from './obstacles.js';
 import { withEntries } from './settings-file.js';
 
@@ -57,7 +58,8 @@ async function findFault(session: Session, name: AgentName): Promise<Obstacle | 
 
 /** Tells the entry that a session starts, which every gated worktree answers in any mode. */
 async function answers({ repo, env }: Session, name: AgentName): Promise<boolean> {
-  const child = spawn('/bin/sh', ['-c', hookCommands[name]], {
+  const [shell, ...args] = inSystemShell({ sh: hookCommands[name], powershell: windowsCommands[name] });
+  const child = spawn(shell, args, {
     cwd: repo.top,
     env: { ...env, CLAUDE_PROJECT_DIR: repo.top, REVIEW_GATE_REVIEWER: undefined },
     stdio: ['pipe', 'pipe', 'ignore'],

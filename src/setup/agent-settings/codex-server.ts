@@ -1,17 +1,16 @@
 import { parse, stringify, TomlError, type TomlTable } from 'smol-toml';
-import { npxCommand } from '../../messages/own-command.js';
-import { runInstalled } from './entry.js';
+import { serverCommand } from './mcp-server.js';
 import { brokenSettings, lineEnd, type SettingsFile, withoutMark } from './settings-file.js';
 
 const first = '# review-gate: begin';
 const last = '# review-gate: end';
 const ourBlock = new RegExp(`(?:\\r?\\n)?${first}\\r?\\n[^]*?\\n${last}(?:\\r?\\n)?`);
 
-const notInstalled = `{ echo "review-gate is not set up in this clone. Run: ${npxCommand} init" >&2; exit 1; }`;
+// How the first release started it.
+const inSh = /^command = "sh"\r?\nargs = [^\r\n]*review-gate\/bin\/review-gate[^\r\n]*/m;
 
 const server = {
-  command: 'sh',
-  args: ['-c', runInstalled('review-gate/bin/review-gate', 'mcp', notInstalled)],
+  ...serverCommand,
   // A large review goes in batches, each of which may take minutes.
   tool_timeout_sec: 3600,
   // Codex hands a server next to nothing of the environment, and a reviewer needs its login.
@@ -29,7 +28,7 @@ const server = {
 export const codexServer: SettingsFile = {
   path: '.codex/config.toml',
   add(text, where): string {
-    if (tomlValue(parseToml(text, where), 'mcp_servers', 'review-gate')) return text;
+    if (tomlValue(parseToml(text, where), 'mcp_servers', 'review-gate')) return upgraded(text);
     const block = `${first}\n${stringify({ mcp_servers: { 'review-gate': server } }).trim()}\n${last}\n`;
     const added = text + `${text && '\n'}${block}`.replaceAll('\n', lineEnd(text));
     parseToml(added, where, 'has "mcp_servers" as an inline table, to which no server can be added');
@@ -40,6 +39,12 @@ export const codexServer: SettingsFile = {
     return before + (after && /[^\n]$/.test(before) ? lineEnd(text) : '') + after;
   },
 };
+
+/** The rest of the block stays, since the user may have added variables to it. */
+function upgraded(text: string): string {
+  const command = stringify(serverCommand).trim().replaceAll('\n', lineEnd(text));
+  return text.replace(ourBlock, (block) => block.replace(inSh, () => command));
+}
 
 export function parseToml(text: string, file: string, fault?: string): TomlTable {
   try {

@@ -1,4 +1,5 @@
-import { hookScript, inPosixShell, roamingHookScript } from './entry.js';
+import type { AgentName } from '../../platform/agents.js';
+import { hookLaunch, inAnyShell, inBothShells, inSh } from './entry.js';
 
 /** The entry for each event, as it stands under `hooks` in a host's settings. */
 export type HookEntries = Record<string, object[]>;
@@ -6,26 +7,48 @@ export type HookEntries = Record<string, object[]>;
 /** In seconds. It is well past the program's own deadline, as most hosts run the command after theirs. */
 const hostTimeout = 60;
 
-export const hookCommands = {
+const toClaudeProject = `if ($env:CLAUDE_PROJECT_DIR) { cd -LiteralPath $env:CLAUDE_PROJECT_DIR }; `;
+
+export const hookCommands: Record<AgentName, string> = {
   // The hook starts where the agent's shell is, which may be outside the project.
-  claude: `cd "$CLAUDE_PROJECT_DIR" 2>/dev/null; ${hookScript('claude')}`,
-  codex: inPosixShell(hookScript('codex')),
+  claude: inBothShells(hookLaunch('claude'), {
+    sh: 'cd "$CLAUDE_PROJECT_DIR" 2>/dev/null; ',
+    powershell: toClaudeProject,
+  }),
+  // Codex and Cursor run a hook in the user's own shell, which may be fish.
+  codex: `sh -c '${inSh(hookLaunch('codex'))}'`,
+  cursor: inAnyShell(hookLaunch('cursor')),
   // It may be in the user's settings too, and Gemini runs equal entries once.
-  gemini: roamingHookScript('gemini'),
-  copilot: hookScript('copilot'),
-  opencode: hookScript('opencode'),
-  cursor: inPosixShell(hookScript('cursor')),
+  gemini: inBothShells(hookLaunch('gemini', '-O')),
+  copilot: inSh(hookLaunch('copilot')),
+  opencode: inSh(hookLaunch('opencode')),
+};
+
+/** Some hosts have a place for a second command. The others run their one command in PowerShell too. */
+export const windowsCommands: Record<AgentName, string> = {
+  ...hookCommands,
+  codex: inAnyShell(hookLaunch('codex')),
+  copilot: inAnyShell(hookLaunch('copilot')),
+  opencode: inAnyShell(hookLaunch('opencode')),
 };
 
 /** For the plugin's hooks.json. These keep quiet where `init` has put the same into the settings. */
 export const claudePluginHooks = claudeHooksFor(
-  `[ -e "$CLAUDE_PROJECT_DIR/.git" ] && cd "$CLAUDE_PROJECT_DIR"; ${roamingHookScript('claude plugin')}`,
+  inBothShells(hookLaunch('claude plugin', '-O'), {
+    sh: '[ -e "$CLAUDE_PROJECT_DIR/.git" ] && cd "$CLAUDE_PROJECT_DIR"; ',
+    powershell: toClaudeProject,
+  }),
 );
 
 export const claudeHooks = claudeHooksFor(hookCommands.claude);
 
 export const codexHooks = grouped(
-  { type: 'command', command: hookCommands.codex, timeout: hostTimeout },
+  {
+    type: 'command',
+    command: hookCommands.codex,
+    commandWindows: windowsCommands.codex,
+    timeout: hostTimeout,
+  },
   { SessionStart: undefined, PreToolUse: '^(Bash|apply_patch|mcp__.*)$', PostToolUse: '^mcp__' },
 );
 
@@ -38,7 +61,12 @@ export const geminiHooks = grouped(
   },
 );
 
-const copilotHook = { type: 'command', bash: hookCommands.copilot, timeoutSec: hostTimeout };
+const copilotHook = {
+  type: 'command',
+  bash: hookCommands.copilot,
+  powershell: windowsCommands.copilot,
+  timeoutSec: hostTimeout,
+};
 
 export const copilotHooks: HookEntries = {
   sessionStart: [copilotHook],

@@ -1,7 +1,7 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
 import { launcherPath } from './entry.js';
 import type { HookEntries } from './hook-entries.js';
-import { append, member, parseObject, removeNode } from './jsonc.js';
+import { append, member, parseObject, removeNode, replaceNode } from './jsonc.js';
 import { brokenSettings, type SettingsFile } from './settings-file.js';
 
 /** A JSON file with a list for each event under `hooks`. `required` has the other keys that its host demands. */
@@ -10,7 +10,11 @@ export function hooksFile(path: string, entries: HookEntries, required: object =
   return {
     path,
     add(original, where): string {
-      let text = removeOurs(original.trim() === '' ? blank : original, where, entries);
+      let text = removeOurs(
+        renewed(original.trim() === '' ? blank : original, where, entries),
+        where,
+        entries,
+      );
       for (const [key, value] of Object.entries({ ...required, hooks: {} })) {
         const root = parseObject(text, where);
         if (!member(root, key)) text = append(text, root, value, key);
@@ -26,6 +30,17 @@ export function hooksFile(path: string, entries: HookEntries, required: object =
       return text.replace(/\s/g, '') === blank.replace(/\s/g, '') ? '' : text;
     },
   };
+}
+
+/** An outdated entry that is ours alone gives its place to the current one, so that no other moves. */
+function renewed(original: string, file: string, entries: HookEntries): string {
+  let text = original;
+  for (const [event, [entry]] of Object.entries(entries)) {
+    const items = member(member(parseObject(text, file), 'hooks'), event)?.children ?? [];
+    const old = items.find((item) => hooksIn(item).length === 1 && hooksIn(item).every(isOurs));
+    if (old && entry && !items.some((item) => isSame(item, entry))) text = replaceNode(text, old, entry);
+  }
+  return text;
 }
 
 /** New entries go last, and current ones stay put: Codex keeps its trust by position. */
@@ -54,8 +69,16 @@ function findOurs(text: string, file: string, kept: HookEntries): Node | undefin
       const current = Object.hasOwn(kept, key?.value) ? kept[key?.value] : [];
       return list?.children?.filter((item) => !current?.some((entry) => isSame(item, entry))) ?? [];
     })
-    .flatMap((item) => member(item, 'hooks')?.children ?? [item])
-    .find((hook) => ['command', 'bash'].some((key) => `${member(hook, key)?.value}`.includes(launcherPath)));
+    .flatMap(hooksIn)
+    .find(isOurs);
+}
+
+function hooksIn(entry: Node): Node[] {
+  return member(entry, 'hooks')?.children ?? [entry];
+}
+
+function isOurs(hook: Node): boolean {
+  return ['command', 'bash'].some((key) => `${member(hook, key)?.value}`.includes(launcherPath));
 }
 
 /** The outermost node that is there only to hold this one, and holds no comment. */

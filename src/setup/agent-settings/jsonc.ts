@@ -32,7 +32,7 @@ export function member(object: Node | undefined, key: string): Node | undefined 
 
 /** Adds a last item to a list, or with a `key` a last member to an object. */
 export function append(text: string, container: Node, value: unknown, key?: string): string {
-  const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const step = indentStep(text);
   const outer = lineEnd(text) + step.repeat(depth(container));
   const json = `${key ? `"${key}": ` : ''}${JSON.stringify(value, null, step)}`;
   const item = `\n${json}`.replaceAll('\n', outer + step);
@@ -43,6 +43,12 @@ export function append(text: string, container: Node, value: unknown, key?: stri
   if (!last) return text.slice(0, at) + item + outer + text.slice(close);
   if (commaAfter(text, last) !== undefined) return `${text.slice(0, at)}${item},${text.slice(at)}`;
   return `${text.slice(0, end(last))},${text.slice(end(last), at)}${item}${text.slice(at)}`;
+}
+
+export function replaceNode(text: string, node: Node, value: unknown): string {
+  const step = indentStep(text);
+  const json = JSON.stringify(value, null, step).replaceAll('\n', lineEnd(text) + step.repeat(depth(node)));
+  return text.slice(0, node.offset) + json + text.slice(end(node));
 }
 
 /** Removes a value from its list or object. */
@@ -60,6 +66,10 @@ export function removeNode(text: string, value: Node): string {
   // What follows must not be pulled up into a line comment.
   const mayEndInComment = before.slice(before.lastIndexOf('\n') + 1).includes('//') && !/^\r?\n/.test(after);
   return before + (mayEndInComment ? text.slice(start, node.offset) : '') + after;
+}
+
+function indentStep(text: string): string {
+  return /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
 }
 
 function commaAfter(text: string, node: Node): number | undefined {

@@ -1,4 +1,5 @@
-import { launcherPath } from './entry.js';
+import { npxCommand } from '../../messages/own-command.js';
+import { asGitArguments, hookLaunch, launcherPath } from './entry.js';
 import { hookFiles } from './files.js';
 import { hookCommands } from './hook-entries.js';
 import { brokenSettings, type SettingsFile } from './settings-file.js';
@@ -6,22 +7,39 @@ import { brokenSettings, type SettingsFile } from './settings-file.js';
 // OpenCode skips a plugin whose import fails, so this one imports nothing of ours.
 const source = `// Written by \`review-gate init\`. It does nothing in a clone where that has not run.
 import { spawn } from 'node:child_process';
+import { homedir } from 'node:os';
 
 const script = ${JSON.stringify(hookCommands.opencode)};
+const gitArguments = ${JSON.stringify(asGitArguments(hookLaunch('opencode')))};
 const tools = ['bash', 'write', 'edit', 'multiedit', 'patch', 'apply_patch'];
 
 export const ReviewGate = async ({ directory }) => {
   const briefings = new Map();
   const ask = (payload) =>
-    new Promise((resolve) => {
-      const child = spawn('/bin/sh', ['-c', script], { cwd: directory, stdio: ['pipe', 'pipe', 'ignore'] });
+    new Promise((resolve, reject) => {
+      // Windows has no sh but git's own, and would look for git in the folder that it is started in.
+      const child =
+        process.platform === 'win32'
+          ? spawn('git', ['-C', directory, ...gitArguments], { cwd: homedir(), windowsHide: true })
+          : spawn('/bin/sh', ['-c', script], { cwd: directory });
       const chunks = [];
       child.stdout.on('data', (chunk) => chunks.push(chunk));
-      child.on('error', () => resolve(''));
-      child.on('close', () => resolve(Buffer.concat(chunks).toString()));
+      child.stderr.resume();
+      child.on('error', reject);
+      child.on('close', (code) =>
+        code === 0 ? resolve(Buffer.concat(chunks).toString()) : reject(new Error('exit ' + code)),
+      );
       child.stdin.on('error', () => {});
       child.stdin.end(JSON.stringify({ cwd: directory, ...payload }));
-    }).then((reply) => JSON.parse(reply || '{}'));
+    })
+      .then((reply) => JSON.parse(reply || '{}'))
+      .catch(({ message }) => {
+        const failure = 'review-gate: unavailable: its hook failed (' + message.trim().replaceAll('\\n', ' ') + '). Run: ${npxCommand} init';
+        // With no launcher to tell what concerns the gate, all that names git is held.
+        const { command, filePath, patchText } = payload.tool_input ?? {};
+        const namesGit = /\\bgit\\b/i.test([command, filePath, patchText].join(' ').replaceAll(directory, ''));
+        return { context: failure, deny: namesGit && failure };
+      });
 
   return {
     'tool.execute.before': async ({ tool, sessionID }, { args }) => {

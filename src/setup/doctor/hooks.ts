@@ -1,6 +1,7 @@
 import type { Session } from '../../check/session.js';
 import { runGit } from '../../git/run.js';
 import { ownCommand, reinstallCommand } from '../../messages/own-command.js';
+import { usersShell } from '../../platform/shell.js';
 import { configHookName, type GitHook } from '../../wiring/layout.js';
 import { hookSettings } from '../../wiring/live.js';
 import { faultInRefusing, fires } from '../trial.js';
@@ -26,5 +27,7 @@ async function wiringFix(session: Session, hook: GitHook): Promise<string> {
   const [, scope, key] = /(\w+)\t(\S+).*\n$/.exec(stdout.toString()) ?? [];
   const init = `${ownCommand(session)} init`;
   if (scope === 'command') return `take ${key} out of the GIT_CONFIG variables in the environment`;
-  return hasConfigHooks && key ? `git config --${scope} --unset ${key} && ${init}` : init;
+  return hasConfigHooks && key
+    ? usersShell(session.env).inTurn(`git config --${scope} --unset ${key}`, init)
+    : init;
 }

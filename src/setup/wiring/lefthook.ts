@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Session } from '../../check/session.js';
 import { excludeFromGit, stopExcludingFromGit } from '../../git/exclude.js';
+import { relativeWithSlashes } from '../../platform/paths.js';
 import { wiringFolder, wiringLayout } from '../../wiring/layout.js';
 import { otherWorktrees, trackedText } from '../agent-settings/worktrees.js';
 import { installHook } from './hook-files.js';
@@ -40,7 +41,7 @@ export async function addLefthookJobs(session: Session): Promise<void> {
     const own = path.join(top, ownFile);
     if (configsIn(top, 'lefthook-local').length > 1 && userText(own) === job) fs.rmSync(own);
     const file = localConfig(top);
-    const [name, text] = [path.relative(top, file), userText(file)];
+    const [name, text] = [relativeWithSlashes(top, file), userText(file)];
     // A project could aim a link of that name at any file.
     const isLink = fs.lstatSync(file, { throwIfNoEntry: false })?.isSymbolicLink();
     if (isLink || !hasRoom(name, text) || (await trackedText(session, top, name)) !== undefined) continue;
@@ -55,7 +56,7 @@ export async function removeLefthookJobs(session: Session): Promise<void> {
       const text = userText(file);
       if (text === job) {
         fs.rmSync(file);
-        stopExcludingFromGit(session.repo.commonDir, path.relative(top, file));
+        stopExcludingFromGit(session.repo.commonDir, relativeWithSlashes(top, file));
       } else if (text.includes(job)) {
         fs.writeFileSync(file, text.replace(job, ''), 'latin1');
       }

@@ -3,6 +3,8 @@ import path from 'node:path';
 import type { Session } from '../../check/session.js';
 import type { Repository } from '../../git/repository.js';
 import { ifPossible } from '../../platform/errors.js';
+import { relativeWithSlashes } from '../../platform/paths.js';
+import { isWindows } from '../../platform/programs/environment.js';
 import { listIfPresent, writeAtomic } from '../../state/files.js';
 import { type HookSettings, hooksFolder } from '../../wiring/hook-settings.js';
 import { defaultHooksFolder, pinFile, wiringFolder, wiringLayout } from '../../wiring/layout.js';
@@ -75,17 +77,20 @@ async function dropInclude(session: Session): Promise<void> {
 function detour(commonDir: string, theirs: string): string {
   const { root, forwarders } = wiringLayout(commonDir);
   const link = (name: string, target: string): void => {
-    const [file, relative] = [path.join(root, name), path.relative(root, target)];
+    const [file, relative] = [path.join(root, name), relativeWithSlashes(root, target)];
     if (ifPossible(() => fs.readlinkSync(file)) === relative) return;
     fs.rmSync(file, { recursive: true, force: true });
     fs.symlinkSync(relative, file);
   };
+  const direct = `${wiringFolder}/${relativeWithSlashes(root, forwarders)}`;
+  // Windows drops it from the text too, and git would then pass the gate by.
+  if (isWindows) return direct;
   const linked = ifPossible(() => {
     link('via', forwarders);
     link('hooks', theirs);
-    return 'via/../hooks';
+    return `${wiringFolder}/via/../hooks`;
   });
-  return `${wiringFolder}/${linked ?? path.relative(root, forwarders)}`;
+  return linked ?? direct;
 }
 
 /**
@@ -102,12 +107,12 @@ function writePinFiles(commonDir: string, mainTop: string | undefined, hooksPath
   const literal = (name: string): string => name.replace(/[\\*?[]/g, '\\$&');
 
   write('absolute.config', pinTo(commonDir));
-  if (mainTop) write('relative.config', pinTo(path.relative(mainTop, commonDir)));
+  if (mainTop) write('relative.config', pinTo(relativeWithSlashes(mainTop, commonDir)));
   const linked = linkedWorktrees(commonDir).map(({ name, top }) => {
-    const wayBack = path.relative(top, commonDir);
+    const wayBack = relativeWithSlashes(top, commonDir);
     write(`linked/${name}`, pinTo(wayBack));
     // Git passes over an include that it cannot find, so this one counts only while the way back is right.
-    const wayThere = path.relative(path.join(commonDir, wiringFolder), top);
+    const wayThere = relativeWithSlashes(path.join(commonDir, wiringFolder), top);
     return include(
       `**/worktrees/${literal(name)}`,
       quoted(`${wayThere}/${wayBack}/${wiringFolder}/linked/${name}`),

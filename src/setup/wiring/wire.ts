@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type { Place, Session } from '../../check/session.js';
 import { packageProgram } from '../../messages/own-command.js';
-import { shellWord } from '../../platform/words.js';
+import { withSlashes } from '../../platform/paths.js';
+import { usersShell } from '../../platform/shell.js';
 import { mark, writeAtomic } from '../../state/files.js';
 import type { HookSettings } from '../../wiring/hook-settings.js';
 import { gitHooks, wiringLayout } from '../../wiring/layout.js';
@@ -32,7 +33,7 @@ export async function wire(session: Session, { olderGit = false } = {}): Promise
   installScript('upkeep.sh', upkeep);
   for (const name of [...gitHooks, 'common.sh']) installScript(name, path.join(bin, name));
   const program = packageProgram(session.layout);
-  if (program) writeAtomic(origin, `${program}\n${shellWord(program)}\n`);
+  if (program) writeAtomic(origin, `${withSlashes(program)}\n${usersShell(session.env).program(program)}\n`);
 
   const settings = await hookSettings(session.git);
   const inConfig = settings.hasConfigHooks || hooksInConfig(commonDir).length > 0;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parsePs } from '../../../src/git/caller.js';
+import { splitPsLine } from '../../../src/git/caller.js';
 import { asksForDryRun, pushArguments } from '../../../src/receipts/publish/dry-run.js';
 import { Project } from '../../support/project.js';
 
@@ -48,9 +48,9 @@ test.each([
 });
 
 test.each([
-  ['  12 git push -n origin\n', ['git', 'push', '-n', 'origin']],
-  ['12 /Applications/My Tool.app/git -C /my work -c a=b c push --dry-run\n', ['git', 'push', '--dry-run']],
-  ['12 /bin/sh .git/hooks/pre-push origin\n', []],
+  ['git push -n origin\n', ['git', 'push', '-n', 'origin']],
+  ['/Applications/My Tool.app/git -C /my work -c a=b c push --dry-run\n', ['git', 'push', '--dry-run']],
+  ['/bin/sh .git/hooks/pre-push origin\n', []],
 ])('without /proc, ps tells the same: %s', (line, argv) => {
-  expect(parsePs(line)).toEqual({ parent: 12, argv });
+  expect(splitPsLine(line)).toEqual(argv);
 });
