@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 
 // These suites install real third-party programs, so each has a script of its own that sets SUITE.
-const installedSuites = ['clients', 'managers', 'browser'];
+const installedSuites = ['clients', 'managers', 'browser', 'platforms'];
 const suite = process.env.SUITE;
 
 export default defineConfig({

@@ -1,6 +1,8 @@
 import { $, fs, os, path } from 'zx';
 import { digest } from '../src/platform/digest.js';
 
+export const toolsCache: string = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'review-gate');
+
 /**
  * Installs npm packages outside the project's dependencies, and returns their folder. They can come to
  * over 1 GB, so all checkouts share one copy of each set of versions.
@@ -11,11 +13,10 @@ export async function installTools(
   flags: string[] = [],
 ): Promise<string> {
   const manifest = JSON.stringify({ private: true, dependencies });
-  const cache = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'review-gate');
-  const folder = path.join(cache, `${name}-${digest(manifest, 12)}`);
+  const folder = path.join(toolsCache, `${name}-${digest(manifest, 12)}`);
   if (fs.existsSync(folder)) return folder;
 
-  await fs.ensureDir(cache);
+  await fs.ensureDir(toolsCache);
   const draft = await fs.mkdtemp(`${folder}-draft-`);
   try {
     await fs.writeFile(path.join(draft, 'package.json'), manifest);

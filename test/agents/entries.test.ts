@@ -83,7 +83,7 @@ test('entries are silent in a clone where init has not run, and about one', () =
   expect(fire(project, hookCommands.claude, payload)).toBeUndefined();
   project.cwd = project.path('../mate');
   for (const command of [...Object.values(hookCommands), 'review-gate hook claude']) {
-    expect(fire(project, `set -o pipefail; cat | { ${command}; }`, payload)).toBeUndefined();
+    expect(fire(project, `set -o pipefail; cat | { ${command}\n}`, payload)).toBeUndefined();
   }
 });
 

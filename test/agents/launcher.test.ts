@@ -188,6 +188,13 @@ test("starts Node for any change made from within the gate's folders", () => {
   expect(launcher.wakes('claude', shellCall('claude', '/src/project.git/main', 'touch off'))).toBe(false);
 });
 
+test('takes a backslash for a slash', () => {
+  const launcher = new Launcher();
+  expect(launcher.wakes('claude', shellCall('claude', 'C:\\work\\.git\\hooks', 'rm x'))).toBe(true);
+  expect(launcher.wakes('claude', writeCall('claude', 'C:\\work', 'C:\\me\\.config\\git\\config', ''))).toBe(true);
+  expect(launcher.wakes('claude', writeCall('claude', 'C:\\work', 'C:\\work\\src\\a.js', ''))).toBe(false);
+});
+
 test('starts Node for MCP tools and subagents only where reviews are observed', () => {
   const launcher = new Launcher();
   const payloads = [

@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import MarkdownIt from 'markdown-it';
 import { expect, test } from 'vitest';
 import { renderReport } from '../../src/report/index.js';
+import { toSarif } from '../../src/report/sarif.js';
 import { eventfulProject, hostile, hostileName, hostileProject, ReportProject } from './support.js';
 
 // The schema is written in draft 4, but these two keys are all that Ajv cannot read of it.
@@ -38,12 +39,14 @@ test('SARIF with nothing to report is valid', () => {
 
 test('hostile text stays text in every format', () => {
   const project = hostileProject();
-  const [finding, elsewhere] = sarifOf(project).results;
+  const [finding] = sarifOf(project).results;
+  const report = project.report();
+  const [, elsewhere] = toSarif({ ...report, findings: report.findings.map((one) => ({ ...one, status: 'open' })) }).runs[0].results;
   const uriOf = ({ locations }) => decodeURIComponent(locations[0].physicalLocation.artifactLocation.uri);
   expect([uriOf(finding), uriOf(elsewhere)]).toEqual([hostileName, hostileName]);
   expect(finding.message.text).toContain('\\[a\\](http://x.invalid)');
   expect(finding.message.text).toContain('{{0}}');
-  expect(project.report().findings[0]).toMatchObject({ file: hostileName, detail: hostile });
+  expect(report.findings[0]).toMatchObject({ file: hostileName, detail: hostile });
   expect(outsideCode(project.run('review-gate report'))).not.toMatch(
     /octocat|invalid|alert|#1|Heading|<a |<img/,
   );

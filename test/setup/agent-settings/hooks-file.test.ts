@@ -112,7 +112,7 @@ describe("Codex's config", () => {
     (text) => {
       const added = codexServer.add(text);
       expect(parseToml(added, '').mcp_servers['review-gate']).toMatchObject({
-        command: 'sh',
+        command: 'git',
         tool_timeout_sec: 3600,
       });
       expect(codexServer.add(added)).toBe(added);

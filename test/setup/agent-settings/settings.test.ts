@@ -52,8 +52,9 @@ test("sets up every agent in every worktree out of git's sight, and leaves no tr
     Copilot CLI: set up in .github/hooks/review-gate.json.
       Start Copilot here, and have it remember that you trust the folder. Until then it skips the hooks.
     OpenCode: set up in .opencode/plugins/review-gate.js.
-    Cursor: set up in .cursor/hooks.json.
-      Trust the workspace in Cursor. These hooks follow its documentation, and are untested."
+    Cursor: set up in .cursor/hooks.json and .cursor/mcp.json.
+      Trust the workspace in Cursor. These hooks follow its documentation, and are untested.
+      Enable the MCP server review-gate there: its shell has no network for a review."
   `);
   expect(project.read(`../linked/${geminiFile}`)).toBe(project.read(geminiFile));
   expect(project.run('git status --porcelain; git -C ../linked status --porcelain')).toBe('');
@@ -65,7 +66,8 @@ test("sets up every agent in every worktree out of git's sight, and leaves no tr
     Gemini CLI: removed from .gemini/settings.json.
     Copilot CLI: removed from .github/hooks/review-gate.json.
     OpenCode: removed from .opencode/plugins/review-gate.js.
-    Cursor: removed from .cursor/hooks.json."
+    Cursor: removed from .cursor/hooks.json.
+    Cursor: removed from .cursor/mcp.json."
   `);
   expect(project.listing()).toBe(before);
   expect(project.exists('../linked/.gemini')).toBe(false);
