@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { errorCode, unavailableError } from './errors.js';
+import { errorCode, ifPossible, unavailableError } from './errors.js';
 import { uniqueName } from './words.js';
 
 const prefix = 'review-gate-scratch';
@@ -44,7 +44,7 @@ export function sweepScratch(): void {
 
 /** A sandbox can share the temp folder and hide its processes, so the name says whose ids these are. */
 function ownPrefix(): string {
-  return `${prefix}-${fs.statSync('/proc/self/ns/pid', { throwIfNoEntry: false })?.ino ?? 0}`;
+  return `${prefix}-${ifPossible(() => fs.statSync('/proc/self/ns/pid').ino) ?? 0}`;
 }
 
 function isAbandoned(name: string): boolean {
