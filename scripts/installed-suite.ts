@@ -1,7 +1,10 @@
 import { $, fs, os, path } from 'zx';
 import { digest } from '../src/platform/digest.js';
 
-export const toolsCache: string = path.join(process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'), 'review-gate');
+export const toolsCache: string = path.join(
+  process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache'),
+  'review-gate',
+);
 
 /**
  * Installs npm packages outside the project's dependencies, and returns their folder. They can come to

@@ -191,7 +191,9 @@ test("starts Node for any change made from within the gate's folders", () => {
 test('takes a backslash for a slash', () => {
   const launcher = new Launcher();
   expect(launcher.wakes('claude', shellCall('claude', 'C:\\work\\.git\\hooks', 'rm x'))).toBe(true);
-  expect(launcher.wakes('claude', writeCall('claude', 'C:\\work', 'C:\\me\\.config\\git\\config', ''))).toBe(true);
+  expect(launcher.wakes('claude', writeCall('claude', 'C:\\work', 'C:\\me\\.config\\git\\config', ''))).toBe(
+    true,
+  );
   expect(launcher.wakes('claude', writeCall('claude', 'C:\\work', 'C:\\work\\src\\a.js', ''))).toBe(false);
 });
 

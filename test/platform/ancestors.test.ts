@@ -3,7 +3,8 @@ import { parseWindowsProcesses } from '../../src/platform/programs/ancestors.js'
 import { asksForDryRun, pushArguments } from '../../src/receipts/publish/dry-run.js';
 
 function argvOf(CommandLine: string | null) {
-  return parseWindowsProcesses(JSON.stringify([{ ProcessId: 8, ParentProcessId: 4, CommandLine }])).get(8).argv;
+  return parseWindowsProcesses(JSON.stringify([{ ProcessId: 8, ParentProcessId: 4, CommandLine }])).get(8)
+    .argv;
 }
 
 test.each([

@@ -18,7 +18,9 @@ test.each([
     fs.symlinkSync(shell, `${project.bin}/${name}`);
   }
   // The dates stay, or the wiring would take its hooks for someone else's.
-  const scripts = project.run(`grep -rl '^#!/bin/sh' .git/review-gate/bin .git/review-gate-hooks`).split('\n');
+  const scripts = project
+    .run(`grep -rl '^#!/bin/sh' .git/review-gate/bin .git/review-gate-hooks`)
+    .split('\n');
   for (const file of scripts.map((name) => project.path(name))) {
     const { atime, mtime } = fs.statSync(file);
     fs.writeFileSync(file, project.read(file).replace('/bin/sh', `${project.bin}/sh`));
@@ -31,7 +33,9 @@ test.each([
 
   project.edit();
   expect(ask('npm test')).toBe('');
-  expect(JSON.parse(ask('git commit -am x'))).toEqual(denial('claude', expect.stringContaining('commit refused')));
+  expect(JSON.parse(ask('git commit -am x'))).toEqual(
+    denial('claude', expect.stringContaining('commit refused')),
+  );
   project.refuses('git commit --no-verify -am x');
   project.refusesUntilReviewed('git commit -am x');
   project.edit();

@@ -12,7 +12,12 @@ const refused = expect.stringMatching(/^review-gate: commit refused.*é\.js/s);
 
 function inPwsh({ cwd, env }: Sandbox, command: string, input = '') {
   // Its way of passing arguments is made that of PowerShell 5.1, which drops double quotes.
-  const args = ['-NoProfile', '-NonInteractive', '-Command', `$PSNativeCommandArgumentPassing = 'Legacy'; ${command}`];
+  const args = [
+    '-NoProfile',
+    '-NonInteractive',
+    '-Command',
+    `$PSNativeCommandArgumentPassing = 'Legacy'; ${command}`,
+  ];
   const quiet = { POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off' };
   const { status, stdout, stderr } = spawnSync(pwsh, args, {
     cwd,
@@ -30,7 +35,10 @@ const hosts = {
     inPwsh(project, `${command}; if ($LASTEXITCODE -ne 0) { exit $LASTEXITCODE }`, payload),
   cursor(project, command, payload) {
     project.write(`${project.root}/payload`, payload);
-    return inPwsh(project, `Get-Content -LiteralPath '${project.root}/payload' -Raw | & { $input | ${command} }`);
+    return inPwsh(
+      project,
+      `Get-Content -LiteralPath '${project.root}/payload' -Raw | & { $input | ${command} }`,
+    );
   },
 };
 
@@ -77,7 +85,22 @@ test.each([
 
 test('a word reaches the program as it was', () => {
   const sandbox = new Sandbox();
-  const words = ['a b', "it's", '$HOME', '`x`', 'a,b', '@a', '‘a’', '“a”', 'a;b', '#a', '(a)', 'a\\b', 'a!b', '1..2'];
+  const words = [
+    'a b',
+    "it's",
+    '$HOME',
+    '`x`',
+    'a,b',
+    '@a',
+    '‘a’',
+    '“a”',
+    'a;b',
+    '#a',
+    '(a)',
+    'a\\b',
+    'a!b',
+    '1..2',
+  ];
   const typed = words.map(usersShell({ SHELL: pwsh }).word).join(' ');
   sandbox.program('show', 'printf "%s\\n" "$@"');
   expect(inPwsh(sandbox, `show ${typed}`).stdout).toBe(`${words.join('\n')}\n`);

@@ -4,7 +4,7 @@ import { execaSync } from 'execa';
 import { expect, test } from 'vitest';
 import which from 'which';
 import { inSystemShell } from '../../src/platform/programs/system.js';
-import { windowsCommands, hookCommands } from '../../src/setup/agent-settings/hook-entries.js';
+import { hookCommands, windowsCommands } from '../../src/setup/agent-settings/hook-entries.js';
 import { denial, shellCall } from '../agents/payloads.js';
 import { printedCommand } from '../support/project.js';
 import { cli, Sandbox } from '../support/sandbox.js';

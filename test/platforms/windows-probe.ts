@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
@@ -38,8 +38,13 @@ const node = (script: string, more = {}) => run([process.execPath, '-e', script]
 
 const probes = {
   platform: () => process.platform,
-  parts: () =>
-    execFileSync(process.execPath, ['-r', `${top}/.git/review-gate/dist/parts.cjs`, '.git/review-gate/dist/cli.cjs', '--version'], { encoding: 'utf8', stdio: 'pipe' }).trim(),
+  parts() {
+    // Under Wine, `process.stderr` cannot be a pipe.
+    const output = fs.openSync('../output', 'w');
+    const args = ['-r', './parts.cjs', 'cli.cjs', '--version'];
+    spawnSync(process.execPath, args, { cwd: '.git/review-gate/dist', stdio: ['ignore', output, output] });
+    return fs.readFileSync('../output', 'utf8').trim();
+  },
   guard: async () => ({
     backslashes: await write(`${cwd}\\.git\\config`),
     gitBash: await bash(`rm ${asGitBash}/.git/hooks/pre-push`),
@@ -61,11 +66,14 @@ const probes = {
     }),
     ordinary: (await write(`${asUrl}/a.js`)) || (await bash(`rm ${asGitBash}/a.js`)),
   }),
-  paths: () => ['src\\c.js', `${asGitBash}/src/c.js`, `${cwd}\\src\\c.js`].map((name) => fromTop({ repo, cwd }, name)),
+  paths: () =>
+    ['src\\c.js', `${asGitBash}/src/c.js`, `${cwd}\\src\\c.js`].map((name) => fromTop({ repo, cwd }, name)),
   hooksFolder: () => ['C:/hooks', '/c/hooks', '.husky'].map((name) => hooksFolder(name, { cwd: top, env })),
   pin() {
     refreshPin({ repo, git: { place: { env } } }, {});
-    return ['absolute', 'relative'].map((name) => fs.readFileSync(`.git/review-gate-hooks/${name}.config`, 'utf8'));
+    return ['absolute', 'relative'].map((name) =>
+      fs.readFileSync(`.git/review-gate-hooks/${name}.config`, 'utf8'),
+    );
   },
   ownCommand: () => ownCommand({ layout: stateLayout(repo.commonDir), env }),
   plantedGit() {
@@ -90,7 +98,9 @@ const probes = {
     return fs.existsSync('../late');
   },
   sweep() {
-    const folders = [999996, process.pid].map((pid) => path.join(os.tmpdir(), `review-gate-scratch-0-${pid}-x`));
+    const folders = [999996, process.pid].map((pid) =>
+      path.join(os.tmpdir(), `review-gate-scratch-0-${pid}-x`),
+    );
     for (const folder of folders) fs.mkdirSync(folder);
     sweepScratch();
     return folders.map((folder) => fs.existsSync(folder));
@@ -100,7 +110,9 @@ const probes = {
 async function main() {
   const seen = {};
   for (const [name, probe] of Object.entries(probes)) {
-    seen[name] = await Promise.resolve().then(probe).catch((error) => error.message);
+    seen[name] = await Promise.resolve()
+      .then(probe)
+      .catch((error) => error.message);
   }
   fs.writeFileSync('../seen.json', JSON.stringify(seen).replaceAll(top, '<top>'));
 }

@@ -37,7 +37,11 @@ test('all that needs no git works in Node for Windows, under Wine', { timeout: 3
   // Its pipes would stay open for as long as Wine's own services run.
   const options = { cwd: project.cwd, env, stdio: 'ignore' } as const;
   onTestFinished(() => void spawnSync(findProgram('wineserver') as string, ['--wait'], options));
-  spawnSync(findProgram('wine') as string, [process.env.TEST_WINDOWS_NODE as string, '../start.cjs'], options);
+  spawnSync(
+    findProgram('wine') as string,
+    [process.env.TEST_WINDOWS_NODE as string, '../start.cjs'],
+    options,
+  );
 
   expect(JSON.parse(project.read('../seen.json'))).toEqual({
     platform: 'win32',
@@ -55,7 +59,9 @@ test('all that needs no git works in Node for Windows, under Wine', { timeout: 3
     },
     paths: ['src/c.js', 'src/c.js', 'src/c.js'],
     hooksFolder: ['C:/hooks', 'c:/hooks', '<top>/.husky'],
-    pin: ['<top>/.git', '.git'].map((gitDir) => `[core]\n\thooksPath = "${gitDir}/review-gate-hooks/own/hooks"\n`),
+    pin: ['<top>/.git', '.git'].map(
+      (gitDir) => `[core]\n\thooksPath = "${gitDir}/review-gate-hooks/own/hooks"\n`,
+    ),
     ownCommand: 'node <top>/.git/review-gate/dist/cli.cjs',
     plantedGit: 'git could not be started.',
     batchFile: 'found',

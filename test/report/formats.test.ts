@@ -41,7 +41,10 @@ test('hostile text stays text in every format', () => {
   const project = hostileProject();
   const [finding] = sarifOf(project).results;
   const report = project.report();
-  const [, elsewhere] = toSarif({ ...report, findings: report.findings.map((one) => ({ ...one, status: 'open' })) }).runs[0].results;
+  const [, elsewhere] = toSarif({
+    ...report,
+    findings: report.findings.map((one) => ({ ...one, status: 'open' })),
+  }).runs[0].results;
   const uriOf = ({ locations }) => decodeURIComponent(locations[0].physicalLocation.artifactLocation.uri);
   expect([uriOf(finding), uriOf(elsewhere)]).toEqual([hostileName, hostileName]);
   expect(finding.message.text).toContain('\\[a\\](http://x.invalid)');

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { Project } from '../support/project.js';
 import { packageRoot, Sandbox } from '../support/sandbox.js';
 
-const selected = (project: Project, name: string) => project.status(`'${name}'`).changes.map(({ path }) => path);
+const selected = (project: Project, name: string) =>
+  project.status(`'${name}'`).changes.map(({ path }) => path);
 
 test('a path in another case or in NFD names a file where git takes it for the same', () => {
   const project = new Project();
@@ -20,7 +21,9 @@ test('an absolute path may reach the repository through a link', () => {
   project.edit('a.js');
   project.run('ln -s repo ../link; rm b.js');
   expect(selected(project, `${project.root}/link/b.js`)).toEqual(['b.js']);
-  expect(project.try(`review-gate status ${project.root}/home`).stderr).toContain('is outside the repository');
+  expect(project.try(`review-gate status ${project.root}/home`).stderr).toContain(
+    'is outside the repository',
+  );
 });
 
 test('a path that is on disk but names nothing git knows is an error, and an unchanged file is not', () => {

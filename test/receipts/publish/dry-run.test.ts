@@ -49,7 +49,10 @@ test.each([
 
 test.each([
   ['git push -n origin\n', ['git', 'push', '-n', 'origin']],
-  ['/Applications/My Tool.app/git -C /my work -c a=b c push --dry-run\n', ['git', '-C', '.', 'push', '--dry-run']],
+  [
+    '/Applications/My Tool.app/git -C /my work -c a=b c push --dry-run\n',
+    ['git', '-C', '.', 'push', '--dry-run'],
+  ],
   ['/bin/sh .git/hooks/pre-push origin\n', []],
 ])('without /proc, ps tells the same: %s', (line, argv) => {
   expect(splitPsLine(line)).toEqual(argv);

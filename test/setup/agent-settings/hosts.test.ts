@@ -18,20 +18,26 @@ test("Codex's entry of the first release is upgraded in its place, by which Code
   expect(upgraded).toBe(JSON.stringify({ hooks: { PreToolUse: [current, mine] } }, null, 2));
 });
 
-test.each(['\n', '\r\n'])("Codex's server of the first release is upgraded, and keeps the user's variables: %j", (end) => {
-  const released = [
-    '# review-gate: begin',
-    '[mcp_servers.review-gate]',
-    'command = "sh"',
-    'args = [ "-c", "exec \\"$gate_dir/review-gate/bin/review-gate\\" mcp" ]',
-    'env_vars = [ "MINE" ]',
-    '# review-gate: end',
-    '',
-  ].join(end);
-  const upgraded = codexServer.add(released);
-  expect(parseToml(upgraded, '').mcp_servers['review-gate']).toEqual({ ...serverCommand, env_vars: ['MINE'] });
-  expect(upgraded.split(end)).toHaveLength(7);
-});
+test.each(['\n', '\r\n'])(
+  "Codex's server of the first release is upgraded, and keeps the user's variables: %j",
+  (end) => {
+    const released = [
+      '# review-gate: begin',
+      '[mcp_servers.review-gate]',
+      'command = "sh"',
+      'args = [ "-c", "exec \\"$gate_dir/review-gate/bin/review-gate\\" mcp" ]',
+      'env_vars = [ "MINE" ]',
+      '# review-gate: end',
+      '',
+    ].join(end);
+    const upgraded = codexServer.add(released);
+    expect(parseToml(upgraded, '').mcp_servers['review-gate']).toEqual({
+      ...serverCommand,
+      env_vars: ['MINE'],
+    });
+    expect(upgraded.split(end)).toHaveLength(7);
+  },
+);
 
 test.each(['', '{\n  "mcpServers": {\n    "mine": { "command": "x" }\n  }\n}\n'])(
   'Cursor gets the server once, and its settings come back byte for byte: %j',
@@ -47,24 +53,30 @@ test("the server's command starts it from any folder of a gated clone, and says 
   const input = `${JSON.stringify({ jsonrpc: '2.0', id: 7, method: 'ping' })}\n`;
   const options = { cwd: project.path('src'), env: project.env, extendEnv: false, reject: false, input };
   const start = () => execaSync(serverCommand.command, serverCommand.args, options);
-  expect(start()).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('is not set up in this clone') });
+  expect(start()).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('is not set up in this clone'),
+  });
   project.install();
   expect(JSON.parse(start().stdout)).toMatchObject({ id: 7 });
 });
 
-test.each(['exit 1', 'echo stray'])("OpenCode's plugin holds what names git when its hook does `%s`", (script) => {
-  const sandbox = new Sandbox();
-  sandbox.write('plugin.mjs', opencodePlugin.add(''));
-  sandbox.write('git/.git/review-gate/bin/agent', `#!/bin/sh\n${script}\n`, 0o755);
-  sandbox.write(
-    'host.mjs',
-    `import { ReviewGate } from '${pathToFileURL(sandbox.path('plugin.mjs'))}';
+test.each(['exit 1', 'echo stray'])(
+  "OpenCode's plugin holds what names git when its hook does `%s`",
+  (script) => {
+    const sandbox = new Sandbox();
+    sandbox.write('plugin.mjs', opencodePlugin.add(''));
+    sandbox.write('git/.git/review-gate/bin/agent', `#!/bin/sh\n${script}\n`, 0o755);
+    sandbox.write(
+      'host.mjs',
+      `import { ReviewGate } from '${pathToFileURL(sandbox.path('plugin.mjs'))}';
     const directory = process.cwd() + '/git';
     const { 'tool.execute.before': before } = await ReviewGate({ directory });
     for (const args of [{ command: 'git push' }, { filePath: directory + '/.git/config' }, { command: 'ls' }, { filePath: directory + '/a.js' }]) {
       console.log(await before({ tool: args.command ? 'bash' : 'write' }, { args }).then(() => 'runs', (error) => error.message));
     }`,
-  );
-  const held = expect.stringMatching(/^review-gate: unavailable: its hook failed .*review-gate init$/);
-  expect(sandbox.run('node host.mjs').split('\n')).toEqual([held, held, 'runs', 'runs']);
-});
+    );
+    const held = expect.stringMatching(/^review-gate: unavailable: its hook failed .*review-gate init$/);
+    expect(sandbox.run('node host.mjs').split('\n')).toEqual([held, held, 'runs', 'runs']);
+  },
+);
