@@ -113,11 +113,16 @@ function withConflicts({ change }: FileStatus, points: Option[], conflicts: Conf
 /** Those that follow the code, and the milder ones on the reviewed version that the diff starts from. */
 function carriedTo(
   session: Session,
-  { item: { change }, from, origin }: Pick<FileDiff, 'item' | 'from'> & { origin?: Origin },
+  { item: { change, committed }, from, origin }: Pick<FileDiff, 'item' | 'from'> & { origin?: Origin },
   following: Finding[],
 ): Finding[] {
   const starts = [beforeOf(change), ...(origin ? [startOf(origin)] : [])].map(keyOf);
-  const inherited = starts.includes(keyOf(from)) ? [] : findingsOn(session, [from]);
+  // The review will lead on from the committed version too, so it must not step over what is open there.
+  const onTheWay = [from, { path: change.path, version: committed }];
+  const inherited = findingsOn(
+    session,
+    onTheWay.filter((file) => !starts.includes(keyOf(file))),
+  );
   return distinctFindings([...inherited, ...following]).map((finding) =>
     origin && finding.path === origin.file.path ? { ...finding, path: change.path } : finding,
   );
