@@ -1,3 +1,4 @@
+export { reasonToSkip } from './auto-init.js';
 export { doctor } from './doctor/doctor.js';
 export { init } from './init.js';
 export { switchOff, switchOn } from './switch.js';

@@ -14,9 +14,9 @@ export interface InitContext {
   askPerson: Ask | undefined;
 }
 
-export function initContextOf({ env, layout, repo }: Session, ask: Ask | undefined): InitContext {
+export function initContextOf({ env, layout, repo }: Session, { ask, auto }: { ask?: Ask; auto?: boolean }): InitContext {
   const hasTraces = [layout.baseline, layout.policy, layout.bin].some((file) => fs.existsSync(file));
-  const hasPerson = isPersonPresent(env);
+  const hasPerson = !auto && isPersonPresent(env);
   return {
     isFirst: !hasTraces && !isWired(repo.commonDir),
     hasPerson,

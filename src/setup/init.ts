@@ -23,6 +23,7 @@ import { type Ask, initContextOf } from './init-context.js';
 import { clearObstacles, keepSpares, refuseNewerState, restoreFromSpares } from './lasting-files.js';
 import { type ConfigPlan, planConfig } from './plan-config.js';
 import { copyProgram } from './program-copy.js';
+import { optIn, planOptIn, type ReceiptOptions } from './receipts/opt-in.js';
 import { remoteNotes } from './remotes.js';
 import { withSetupSession } from './setup-session.js';
 import { settlePolicy } from './stored-policy.js';
@@ -37,6 +38,10 @@ export interface InitOptions extends Place {
   olderGit?: boolean;
   /** Whether a commit asks for its own review. By default, as it was. */
   reviewOnCommit?: boolean;
+  /** Also opts in to receipts, or joins those who have. */
+  receipts?: ReceiptOptions;
+  /** An install script started it, so a terminal is no sign that a person has read anything. */
+  auto?: boolean;
   /** Without it, nothing is asked. */
   ask?: Ask;
 }
@@ -64,6 +69,7 @@ export function init(options: InitOptions = {}): Promise<InitReport | undefined>
       return undefined;
     }
 
+    const joining = options.receipts && (await planOptIn(session, plan, options.receipts));
     const notes = await install(session, plan, options);
     // A new look, since a session remembers the hooks that it first saw.
     return withSetupSession(options, async (installed) => {
@@ -78,6 +84,7 @@ export function init(options: InitOptions = {}): Promise<InitReport | undefined>
         ...(await neighbourNotes(installed)),
         ...(await remoteNotes(installed)),
         ...(await submoduleNotes(installed, tracked.submodules)),
+        ...(joining ? await optIn(installed, joining) : []),
       );
       return { notes, failures: await tryOut(installed), outcome: outcomeUnder(installed, config) };
     });
@@ -85,7 +92,7 @@ export function init(options: InitOptions = {}): Promise<InitReport | undefined>
 }
 
 async function install(session: Session, plan: ConfigPlan, options: InitOptions): Promise<string[]> {
-  const context = initContextOf(session, options.ask);
+  const context = initContextOf(session, options);
   clearObstacles(session.layout);
   if (plan.isNew) writeConfig(session, plan.text);
   const notes = [

@@ -1,4 +1,5 @@
 import { isatty } from 'node:tty';
+import { Option } from 'commander';
 import { type ExitCode, exitCodes } from '../../platform/errors.js';
 import { printable } from '../../platform/printable.js';
 import { writeError, writeResult } from '../../platform/process.js';
@@ -14,6 +15,10 @@ interface InitFlags {
   agent?: string[];
   olderGit?: boolean;
   reviewOnCommit?: boolean;
+  receipts?: boolean;
+  key?: string;
+  bot?: string;
+  auto?: boolean;
 }
 
 // A bundle of its own, which the other commands need not load.
@@ -28,6 +33,14 @@ export const addSetupCommands: AddCommands = (program, act) => {
     .option('--older-git', "also wire for a git before 2.54 that is not on PATH, such as a GUI client's")
     .option('--review-on-commit', 'let `git commit` ask for the review itself')
     .option('--no-review-on-commit', 'switch that off again')
+    .option('--receipts', 'also opt in to signed receipts, or join a team that has')
+    .addOption(new Option('--key <path>', 'the SSH key for that (default: your own)').implies({ receipts: true }))
+    .addOption(new Option('--bot <name>', "list --key as this bot's, and not as yours").implies({ receipts: true }))
+    .addOption(
+      new Option('--auto', 'for an install script: ask nothing, and do nothing in CI or outside the project')
+        .implies({ yes: true })
+        .conflicts(['receipts', 'key', 'bot']),
+    )
     .action(act(runInit));
 
   withJson(program.command('doctor'))
@@ -59,7 +72,10 @@ export const addSetupCommands: AddCommands = (program, act) => {
     );
 };
 
-async function runInit({ yes, agent: agents, olderGit, reviewOnCommit }: InitFlags): Promise<ExitCode> {
+async function runInit(flags: InitFlags): Promise<ExitCode> {
+  const { yes, agent: agents, olderGit, reviewOnCommit, receipts, key, bot, auto } = flags;
+  const reason = auto && (await (await load()).reasonToSkip({}));
+  if (reason) return say([`review-gate was not installed, since ${reason}.`]);
   const canAsk = !yes && isatty(0) && isatty(1);
   const ask = (question: string): Promise<boolean> =>
     askYesOrNo(question.split('\n').map(printable).join('\n'));
@@ -67,6 +83,8 @@ async function runInit({ yes, agent: agents, olderGit, reviewOnCommit }: InitFla
     agents,
     olderGit,
     reviewOnCommit,
+    auto,
+    receipts: receipts ? { key, bot, askKey: canAsk ? askKey : undefined } : undefined,
     ask: canAsk ? ask : undefined,
   });
   if (!report) {
@@ -79,6 +97,15 @@ async function runInit({ yes, agent: agents, olderGit, reviewOnCommit }: InitFla
     `review-gate: unavailable: the gate is installed, but not live.\n${listChecks(report.failures)}`,
   );
   return exitCodes.unavailable;
+}
+
+async function askKey(found: string[]): Promise<string | undefined> {
+  const { select, text } = await import('@clack/prompts');
+  const message = 'Which SSH key signs your receipts?';
+  const answer = await (found.length > 0
+    ? select({ message, options: found.map((value) => ({ value, label: printable(value) })) })
+    : text({ message: `${message} Give its path.` }));
+  return typeof answer === 'string' ? answer : undefined;
 }
 
 async function runDoctor({ json }: JsonFlag): Promise<ExitCode> {

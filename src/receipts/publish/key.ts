@@ -10,7 +10,7 @@ export interface SigningKey {
   value: string;
 }
 
-const ownSetting = 'review-gate.signingKey';
+export const ownSetting = 'review-gate.signingKey';
 
 export const setKey = `git config ${ownSetting} ~/.ssh/id_ed25519`;
 
