@@ -11,6 +11,7 @@ export * as ledger from './commands/ledger-library.js';
 export { beginScriptReview, finishScriptReview } from './commands/outside.js';
 export { planReview, type ReviewPlan, review } from './commands/review.js';
 export { status } from './commands/status.js';
+export { type LogSummary, summarizeLog } from './commands/summary.js';
 export { verify } from './commands/verify.js';
 export type { Config } from './config/schema.js';
 export { type Fingerprint, sameFingerprint } from './fingerprint/fingerprint.js';

@@ -5,6 +5,7 @@ import { assess } from '../check/assess.js';
 import { decideWork } from '../check/decide.js';
 import { configOnDisk } from '../check/policies.js';
 import { type Session, withSession } from '../check/session.js';
+import type { GitPath } from '../gate/change.js';
 import type { FileStatus } from '../gate/decision.js';
 import { stateOf, unsatisfied } from '../gate/decision.js';
 import { withoutHolds } from '../gate/record.js';
@@ -26,6 +27,8 @@ export interface Approval {
 }
 
 export interface ApproveRequest extends ReviewOptions {
+  /** Leaves out the other files, which the caller knows to be covered. */
+  only?: GitPath[];
   note?: string;
   /** What a person would type to get here, if that is not `approve`. */
   command?: string;
@@ -48,7 +51,7 @@ export async function approve(request: ApproveRequest): Promise<StatusReport> {
     const items = [
       ...unsatisfied(assessment.items),
       ...(assessment.paths.length > 0 ? assessment.setAside : []),
-    ];
+    ].filter(({ change }) => request.only?.includes(change.path) ?? true);
     await putToPerson(session, assessment, items, request);
   });
   const report = await conclude(request);
@@ -107,7 +110,7 @@ async function putToPerson(
   });
 }
 
-async function personsName({ git }: Session): Promise<string> {
+export async function personsName({ git }: Session): Promise<string> {
   const { stdout } = await git.run(['config', 'user.name'], { allow: [1] });
   return stdout.toString().trim() || os.userInfo().username;
 }

@@ -1,4 +1,5 @@
 import { type Place, withSession } from '../check/session.js';
+import type { GitPath } from '../gate/change.js';
 import type { Git } from '../git/git.js';
 import { supportedGitVersion } from '../git/version.js';
 import { keepReceipts } from '../receipts/keep.js';
@@ -20,7 +21,7 @@ export interface AttestRequest extends Place {
   /** A name or a URL. By default, `origin`. */
   remote?: string;
   /** Runs first, as `review` or `approve`, on what this clone's records do not cover if only BASE is trusted. */
-  cover?: (options: ReviewOptions) => Promise<unknown>;
+  cover?: (options: ReviewOptions & Pick<ApproveRequest, 'only'>) => Promise<unknown>;
   /** Puts the changes that rules want approved to a person. */
   confirm?: ApproveRequest['confirm'];
 }
@@ -52,7 +53,8 @@ export function attest({
     const onBase = { ...place, trusted: [base], policy };
     const isApproval = confirm && (await approveForRules({ ...onBase, target: base, head, confirm }));
     // An approver is not asked about other files, as long as receipts cover those.
-    if (!isApproval || uncovered > 0) await cover?.({ ...onBase, scope: { kind: 'commit', revision: head } });
+    const only = uncovered.length > 0 ? uncovered : undefined;
+    if (!isApproval || only) await cover?.({ ...onBase, only, scope: { kind: 'commit', revision: head } });
     const receipts = await draftReceipts(session, { tip: head, held: [base], trunk: base, policy, withText });
     if (receipts.length > 0) await publish(git, key, receipts, urls);
     return (await verifyAndKeep(place, request)).verification;
@@ -62,12 +64,13 @@ export function attest({
 function verifyAndKeep(
   place: Place,
   request: VerifyRequest,
-): Promise<{ verification: Verification; uncovered: number }> {
+): Promise<{ verification: Verification; uncovered: GitPath[] }> {
   return withSession({ ...place, network: true }, async (session) => {
     // Not with the blobs that this clone has kept, which CI would lack.
     const { range, judgement } = await withoutState(place, (git) => examine(git, request));
     await keepReceipts(session, judgement);
-    return { verification: toVerification(range, judgement), uncovered: judgement.uncovered.length };
+    const uncovered = judgement.uncovered.map(({ change }) => change.path);
+    return { verification: toVerification(range, judgement), uncovered };
   });
 }
 

@@ -10,7 +10,8 @@ import { listCommits, readCommit, resolveCommit } from '../git/commits.js';
 import type { Explanation } from '../messages/explanation.js';
 import { explainFile } from '../messages/explanation.js';
 import { usageError } from '../platform/errors.js';
-import { importReceipts } from '../receipts/import.js';
+import { signaturesOn } from '../receipts/audit/signatures.js';
+import { importReceipts, openArchive } from '../receipts/import.js';
 
 export interface ExplainOptions extends Place {
   scope?: Scope;
@@ -47,7 +48,12 @@ export async function explain({
     const assessment = await assess(session, { scope: range, paths: [path] });
     const file = theFile(assessment, path) as FileStatus;
     const found = await explainFile(session, assessment, file);
-    return { ...found, bounds: [...found.bounds, ...warnings], commit: oid, next: null, advice: null };
+    const versions = [found.after, ...found.steps.flatMap(({ replayOf }) => replayOf ?? [])];
+    const files = versions.map((version) => ({ path: file.change.path, version }));
+    const archive = warnings.length === 0 ? await openArchive(session) : undefined;
+    const signatures = archive && (await signaturesOn(archive, files));
+    const bounds = [...found.bounds, ...warnings];
+    return { ...found, ...signatures, bounds, commit: oid, next: null, advice: null };
   });
 }
 

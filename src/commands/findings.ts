@@ -9,6 +9,8 @@ import type { StatusReport } from '../messages/status-report.js';
 import { usageError } from '../platform/errors.js';
 import { requirePerson } from '../platform/person.js';
 import { shellWord } from '../platform/words.js';
+import { personsName } from './approve.js';
+import { callingAgent } from '../platform/agents.js';
 import { conclude } from './conclude.js';
 import { type ReviewRequest, review } from './review.js';
 
@@ -51,7 +53,8 @@ export async function closeFinding(
       requirePerson(session.env, `${action} a blocking finding`, command);
     }
     await first?.(session, finding);
-    session.records.add({ kind: 'closure', action, finding, reason: request.reason });
+    const by = callingAgent(session.env) ?? (await personsName(session));
+    session.records.add({ kind: 'closure', action, finding, by, reason: request.reason });
   });
   return conclude({ cwd: request.cwd, env: request.env });
 }

@@ -98,6 +98,8 @@ export interface Closure extends MaybeImported {
   kind: 'closure';
   action: 'dismiss' | 'defer';
   finding: Finding;
+  /** Absent in a record of format 1. */
+  by?: string;
   reason: string;
 }
 

@@ -10,7 +10,8 @@ import type { FileStatus } from '../gate/decision.js';
 import { findingsOf } from '../gate/decision.js';
 import { targetOf } from '../gate/evidence.js';
 import type { Finding } from '../gate/finding.js';
-import type { ReviewedChange, Step } from '../gate/record.js';
+import { agentNames } from '../platform/agents.js';
+import type { Closure, ReviewedChange, Step } from '../gate/record.js';
 import { withoutHolds } from '../gate/record.js';
 import { isSatisfied, routesIn } from '../gate/verdict.js';
 import type { StoredRecord } from '../state/records.js';
@@ -30,6 +31,10 @@ export interface Explanation extends Omit<ChangeReport, 'findings'>, Pick<Status
   /** The part of the change that nothing covers. */
   missing?: { from: Version; to: Version };
   findings: ExplainedFinding[];
+  /** For a published commit: the people who have signed an approval of it. */
+  approved?: Act[];
+  /** The same for the receipts whose key is no longer listed. They cover nothing. */
+  revoked?: Act[];
   /** The searches that were cut short. More may be covered than was found. */
   bounds: string[];
 }
@@ -124,21 +129,27 @@ function explainFindings(
     afterOf(change),
     ...route.flatMap((step) => [targetOf(step), step.replayOf ?? []].flat()),
   ];
-  const ids = versions
-    .flatMap((file) => records.aboutVersion(file))
+  const about = versions.flatMap((file) => records.aboutVersion(file));
+  // A receipt ties a finding that was closed before the push to its file, and to no version.
+  const signed = about
+    .flatMap(({ receipt }) => (receipt ? records.fromReceipt(receipt.ref) : []))
+    .flatMap((record) => (record.kind === 'review' ? record.findings : record.kind === 'closure' ? record.finding : []))
+    .filter(({ path }) => path === change.path);
+  const ids = about
     .flatMap((record) =>
       record.kind === 'review'
         ? [...record.findings.map(({ id, holds }) => ({ id, at: holds })), ...record.resolved]
         : [],
     )
     .filter(({ at }) => at.some(({ path }) => versions.some((file) => file.path === path)));
-  return [...new Set([...findingsOf([{ change, verdict }]), ...ids].map(({ id }) => id))].flatMap((id) => {
-    const history = records.aboutFinding(id);
+  return [...new Set([...findingsOf([{ change, verdict }]), ...ids, ...signed].map(({ id }) => id))].flatMap((id) => {
+    // This clone's own come first. A receipt may repeat them, without their text.
+    const history = records.aboutFinding(id).toSorted((a, b) => Number(!!a.receipt) - Number(!!b.receipt));
     const raised = history
       .flatMap((record) => (record.kind === 'review' ? record.findings : []))
       .find((one) => one.id === id);
     const closure = history.find((record) => record.kind === 'closure');
-    const resolution = [...history, ...versions.flatMap((file) => records.aboutVersion(file))].find(
+    const resolution = [...history, ...about].find(
       (record) => record.kind === 'review' && record.resolved.some((one) => one.id === id),
     );
     const isAmong = (findings: Finding[] = []): boolean => findings.some((one) => one.id === id);
@@ -159,7 +170,8 @@ function actOf(record: StoredRecord): Act {
   const stamp = { at: timeOf(record.id).toISOString(), signer: record.receipt?.signer };
   if (record.kind === 'review')
     return { by: record.reviewer, isPerson: record.source === 'approve', ...stamp, note: record.note };
-  return { isPerson: true, ...stamp, note: record.kind === 'closure' ? record.reason : undefined };
+  const { by, reason } = record as StoredRecord<Closure>;
+  return { by, isPerson: !agentNames.some((name) => name === by), ...stamp, note: reason || undefined };
 }
 
 async function boundsOn(

@@ -8,9 +8,13 @@ import { keepReceipts } from './keep.js';
 import { Listings } from './listings.js';
 import { type Demand, receiptDemand } from './publish/demand.js';
 import { remoteNames } from './remotes.js';
-import { requireTerms } from './terms.js';
+import { requireTerms, type Terms } from './terms.js';
+import { type Accepted, Collection } from './verify/collection.js';
+import { ReceiptFetcher } from './verify/fetcher.js';
 import { judgeRange } from './verify/judge-range.js';
-import { remoteSources } from './verify/sources.js';
+import { receiptsOfRange } from './verify/overrides.js';
+import { Voucher } from './verify/vouch.js';
+import { remoteSources, type Source } from './verify/sources.js';
 
 /** The commits that `head` reaches and `base` does not. They may have been merged, squashed or rebased. */
 export interface Wanted extends Place {
@@ -29,9 +33,13 @@ export type ForkFinder = (
 export interface Imported {
   /** Where the work starts, if any receipt was found for it. */
   fork?: string;
+  /** The valid ones that bear on the work. */
+  receipts?: Accepted[];
   /** Says that receipts may be missing. Being offline stops nothing. */
   warnings: string[];
 }
+
+type Brought = Omit<Imported, 'warnings'>;
 
 /**
  * Fetches the receipts that `verify` would read for some commits, and keeps the valid ones as local
@@ -53,49 +61,71 @@ export function importBranch(place: Place, findFork: ForkFinder): Promise<Import
     const pushed = [...(tracked ? [tracked] : []), ...(await history.baseOf([head])).upstream];
     const base = fork ? [fork] : undefined;
     const [tip] = await listCommits(git, pushed, base ?? [], ['--max-count=1']);
-    return tip && bringIn(session, demand, { base, head: tip.oid });
+    return tip ? bringIn(session, demand, { base, head: tip.oid }) : {};
   });
 }
 
 async function whereAsked(
   { cwd, env }: Place,
   commit: string | undefined,
-  work: (session: Session, demand: Demand, head: string) => Promise<string | undefined>,
+  work: (session: Session, demand: Demand, head: string) => Promise<Brought>,
 ): Promise<Imported> {
   return withSession({ cwd, env, network: true }, async (session) => {
     const head = commit ?? (await readHead(session.git));
     const demand = head && (await receiptDemand(session, 'origin', [head]));
     if (!demand) return { warnings: [] };
     try {
-      return { fork: await work(session, demand, head), warnings: [] };
+      return { ...(await work(session, demand, head)), warnings: [] };
     } catch (error) {
-      const [cause] = toGateError(error).message.split('\n');
-      return {
-        warnings: [`Reviews and findings from other clones may be missing. ${printable(cause ?? '')}`],
-      };
+      return { warnings: [missingReceipts(error)] };
     }
   });
 }
 
-async function bringIn(
-  session: Session,
-  demand: Demand,
-  { base, head }: Wanted,
-): Promise<string | undefined> {
+export function missingReceipts(error: unknown): string {
+  const [cause] = toGateError(error).message.split('\n');
+  return `Reviews and findings from other clones may be missing. ${printable(cause ?? '')}`;
+}
+
+/** All of the project's receipts, for the caller to fetch and check. Nothing, if it has not opted in. */
+export async function openArchive(session: Session, { impatient = true } = {}): Promise<Collection | undefined> {
   const { git } = session;
+  const head = await readHead(git);
+  const demand = await receiptDemand(session, 'origin', head ? [head] : []);
+  const home = demand && (await findHome(session, demand, impatient));
+  return home && new Collection(new ReceiptFetcher(git, home.sources), new Voucher(git, home.terms));
+}
+
+async function bringIn(session: Session, demand: Demand, { base, head }: Wanted): Promise<Brought> {
+  const { git } = session;
+  const home = await findHome(session, demand, true);
+  if (!home?.tip) return {};
+  const { terms, tip, sources } = home;
+  const trusted = base ?? [tip];
+  const judgement = await judgeRange(git, { terms, trusted, head, sources: () => Promise.resolve(sources) });
+  await keepReceipts(session, judgement);
+  const hasFork = judgement.accepted.length > 0 && trusted.length > 0;
+  return {
+    fork: hasFork ? await mergeBase(git, [head, ...trusted]) : undefined,
+    receipts: receiptsOfRange(judgement),
+  };
+}
+
+/** Where the receipts are, and whose keys count. The default branch's `tip` is asked for only if there are any. */
+async function findHome(
+  { git }: Session,
+  demand: Demand,
+  impatient: boolean,
+): Promise<{ sources: Source[]; terms: Terms; tip?: string } | undefined> {
   const names = await remoteNames(git);
   const remotes = [...new Set([demand.trunk?.remote ?? 'origin', 'origin'])].filter((name) =>
     names.includes(name),
   );
   const [home = names[0]] = remotes;
   if (!home) return undefined;
-  const listings = new Listings(git, { impatient: true });
+  const listings = new Listings(git, { impatient });
   const sources = await remoteSources(listings, [...new Set([home, ...remotes])]);
-  if (sources.every(({ refs }) => refs.length === 0)) return undefined;
-  const trunk = await defaultBranch(listings, home);
-  const terms = trunk.terms ?? (await requireTerms(git, demand.commit, demand.commit.slice(0, 12)));
-  const trusted = base ?? [trunk.tip];
-  const judgement = await judgeRange(git, { terms, trusted, head, sources: () => Promise.resolve(sources) });
-  await keepReceipts(session, judgement);
-  return judgement.accepted.length > 0 && trusted.length > 0 ? mergeBase(git, [head, ...trusted]) : undefined;
+  const trunk = sources.some(({ refs }) => refs.length > 0) ? await defaultBranch(listings, home) : undefined;
+  const terms = trunk?.terms ?? (await requireTerms(git, demand.commit, demand.commit.slice(0, 12)));
+  return { sources, terms, tip: trunk?.tip };
 }

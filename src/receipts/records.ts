@@ -75,7 +75,8 @@ export function toRecords(
       kind: 'closure',
       action: action === 'deferred' ? 'defer' : 'dismiss',
       finding: withoutHolds(finding),
-      reason: reason ?? `${action} by ${by}`,
+      by,
+      reason: reason ?? '',
       receipt,
     });
   };

@@ -4,6 +4,9 @@ import { type Place, type Session, withSession } from '../check/session.js';
 import type { JudgedChange } from '../gate/verdict.js';
 import { listCommits } from '../git/commits.js';
 import { reportOn } from '../messages/status-report.js';
+import { totalUp } from '../gate/summary.js';
+import { activityOf } from '../receipts/audit/activity.js';
+import { activityIn } from '../review/activity.js';
 import { importBranch } from '../receipts/import.js';
 import { toLog } from '../review/log.js';
 import { maskerOf } from '../review/secrets/index.js';
@@ -54,6 +57,7 @@ export async function buildReport({ base: requested, cwd, env }: ReportOptions =
         files,
         findings: describeFindings({ records, open, files, entries, rules: policy.rules }),
         rounds: toLog(records.filter(isRound)).reverse(),
+        summary: totalUp([activityIn(strict.records, records), ...(imported.receipts ?? []).map(activityOf)]),
         debt,
         withheld,
         warnings: [...imported.warnings, ...warnings],

@@ -53,9 +53,9 @@ function fatesOf({ records, open, entries }: Sources): Map<string, Fate> {
   const fates = new Map<string, Fate>();
   for (const record of records.toReversed()) {
     if (record.kind === 'closure') {
-      const { action, finding, reason } = record;
+      const { action, finding, by, reason } = record;
       const status = action === 'defer' ? 'deferred' : 'dismissed';
-      fates.set(finding.id, { status, reason, entry: entries.get(finding.id) });
+      fates.set(finding.id, { status, closedBy: by, reason: reason || undefined, entry: entries.get(finding.id) });
     } else if (record.kind === 'review') {
       const status = record.source === 'approve' ? 'overridden' : 'resolved';
       for (const { id } of record.resolved) {

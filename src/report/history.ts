@@ -1,12 +1,13 @@
 import type { Assessment } from '../check/assess.js';
 import type { Session } from '../check/session.js';
-import { afterOf, beforeOf, type FileVersion, type GitPath, keyOf } from '../gate/change.js';
+import { afterOf, beforeOf, type FileVersion, type GitPath } from '../gate/change.js';
 import { unsatisfied } from '../gate/decision.js';
 import { targetOf } from '../gate/evidence.js';
 import type { Finding } from '../gate/finding.js';
 import { coverageOf } from '../gate/verdict.js';
 import type { CommitNode } from '../git/commits.js';
 import { diffCommits, type TreeChange } from '../git/diff.js';
+import { lineageOf } from '../state/lineage.js';
 import type { StoredRecord } from '../state/records.js';
 
 interface Work {
@@ -25,24 +26,14 @@ const mostLookedBack = 20;
 export async function recordsOfWork(session: Session, work: Work): Promise<StoredRecord[]> {
   const { records } = session;
   const versions = await versionsOf(session, work);
-  const paths = new Set(versions.map(({ path }) => path));
+  // What the work starts from was reviewed, if at all, as part of other work.
+  const lineage = lineageOf(records, versions, work.changes.map(beforeOf));
+  const paths = new Set([...versions, ...lineage.versions].map(({ path }) => path));
   const found = new Set([
     ...lastLooks(session, work),
     ...work.open.flatMap(({ id }) => records.aboutFinding(id)),
+    ...lineage.records,
   ]);
-
-  // What the work starts from was reviewed, if at all, as part of other work.
-  const seen = new Set(work.changes.map((change) => keyOf(beforeOf(change))));
-  const follow = (file: FileVersion): void => {
-    if (seen.has(keyOf(file))) return;
-    seen.add(keyOf(file));
-    paths.add(file.path);
-    for (const record of records.aboutVersion(file)) {
-      if (record.kind === 'review') found.add(record);
-      for (const source of sourcesOf(record, file)) follow(source);
-    }
-  };
-  versions.forEach(follow);
 
   // The set grows while it is walked: a finding leads to the round that raised it, and to its closure.
   for (const record of found) {
@@ -66,18 +57,6 @@ async function versionsOf({ git, loader }: Session, work: Work): Promise<FileVer
     .flatMap((change) => coverageOf(change, evidence, assessment.base.policy.rules))
     .flatMap(({ route = [] }) => route);
   return [...[...changes, ...committed, ...staged].map(afterOf), ...steps.map(targetOf)];
-}
-
-/** The earlier versions of the same work: where a follow-up's diff started, or what a rebase replayed. */
-function sourcesOf(record: StoredRecord, { path, version }: FileVersion): FileVersion[] {
-  if (record.kind === 'closure') return [];
-  if (record.kind === 'derivation') {
-    return record.steps
-      .filter((step) => step.path === path && step.to === version)
-      .flatMap(({ replayOf }) => replayOf ?? []);
-  }
-  const change = record.changes.find((other) => other.path === path && other.after === version);
-  return change?.starts.slice(1).map((start) => ({ path, version: start })) ?? [];
 }
 
 /** For a file that was edited since its last review here, that review. No version leads to it. */

@@ -1,4 +1,5 @@
 import type { GateState } from '../gate/decision.js';
+import type { Summary } from '../gate/summary.js';
 import type { ChangeState } from '../gate/verdict.js';
 import type { Unread, Withheld } from '../gate/withheld.js';
 import type { ChangeReport, FindingReport } from '../messages/status-report.js';
@@ -22,6 +23,8 @@ export interface Report {
   findings: ReportedFinding[];
   /** Reviews, approvals, dismissals and deferrals, the oldest first. */
   rounds: LogEntry[];
+  /** What `log --summary` says, for this work alone. */
+  summary: Summary;
   /** The paths that stop a push of HEAD as it is. */
   debt: string[];
   /** Untracked files that no reviewer is shown. They are no part of the work. */
@@ -58,7 +61,7 @@ export interface ReportedFinding extends FindingReport {
   status: FindingStatus;
   /** Where its line is now, if the diff shows it. `line` is where it was when it was raised. */
   currentLine?: number;
-  /** Who resolved or overrode it. */
+  /** Who closed it. */
   closedBy?: string;
   /** The reason or the note that it was closed with. */
   reason?: string;

@@ -11,6 +11,8 @@ export interface LogEntry extends Partial<Omit<Cost, 'tools'>> {
   /** How it was recorded. */
   kind: Review['source'] | Closure['action'];
   reviewer?: string;
+  /** Who dismissed or deferred. */
+  by?: string;
   /** Whose receipt it was read from. */
   signer?: string;
   /** Empty for the main worktree. */
@@ -56,13 +58,14 @@ export function toLog(records: Iterable<StoredRecord>, limit = Number.POSITIVE_I
 
 type Entry = Omit<LogEntry, 'at' | 'worktree'>;
 
-function closureEntry({ action, finding: { id, severity, title, path }, reason }: Closure): Entry {
+function closureEntry({ action, finding: { id, severity, title, path }, by, reason }: Closure): Entry {
   return {
     kind: action,
+    by,
     files: path ? [displayPath(path)] : [],
     findings: [{ id, severity, title }],
     resolved: [],
-    note: reason,
+    note: reason || undefined,
   };
 }
 

@@ -32,6 +32,7 @@ export const addExplainCommand: AddCommands = (program, act) => {
 
 function describe(explanation: Explanation): string {
   const { commit, kind, debt, state, basis, steps, missing, findings, bounds, advice, next } = explanation;
+  const { approved = [], revoked = [] } = explanation;
   const arrow = (from: Version, to: Version): string => `${short(from)} -> ${short(to)}`;
   const lines = [
     ...steps.map((step) => `${arrow(step.from, step.to)}  ${describeStep(step)}`),
@@ -46,6 +47,9 @@ function describe(explanation: Explanation): string {
     basis === 'part' &&
       'It has only the lines of a covered change, in their order. It is debt until the rest follows.',
     lines.length > 0 && indent(lines.join('\n')),
+    approved.length > 0 && `Approved:\n${indent(approved.map(describeAct).join('\n'))}`,
+    revoked.length > 0 &&
+      `These count for nothing now, since the key is no longer listed:\n${indent(revoked.map(describeReview).join('\n'))}`,
     findings.length > 0 && indent(findings.map(describeFate).join('\n')),
     ...bounds,
     advice && next && describeNext(advice, next),
@@ -61,7 +65,7 @@ const proofs = {
 function describeStep(step: ExplainedStep): string {
   const { kind, replayOf, reviews, commits = [] } = step;
   const grounds = [
-    ...reviews.map((review) => `${review.isPerson ? 'approved' : 'reviewed'} ${describeAct(review)}`),
+    ...reviews.map(describeReview),
     ...(commits.length > 0
       ? [
           `trusted, as ${commits
@@ -76,6 +80,10 @@ function describeStep(step: ExplainedStep): string {
   return `a clean merge of ${replayOf ? `the work in ${short(replayOf)}` : 'covered work'}, as in a rebase${grounds && `: ${grounds}`}`;
 }
 
+function describeReview(review: Act): string {
+  return `${review.isPerson ? 'approved' : 'reviewed'} ${describeAct(review)}`;
+}
+
 function describeFate(finding: ExplainedFinding): string {
   return `${findingLine(finding, paint)}\n  ${finding.fate}${finding.closed ? ` ${describeAct(finding.closed)}` : ''}`;
 }
@@ -83,7 +91,7 @@ function describeFate(finding: ExplainedFinding): string {
 function describeAct({ by, at, signer, note }: Act): string {
   const when = `on ${at.slice(0, 16).replace('T', ' ')} UTC`;
   return printable(
-    [by && `by ${by}`, when, signer && `(signed by ${signer})`, note && `(${note})`]
+    [by && `by ${by}`, when, signer && signer !== by && `(signed by ${signer})`, note && `(${note})`]
       .filter(Boolean)
       .join(' '),
   );

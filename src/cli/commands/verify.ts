@@ -5,6 +5,7 @@ import { type AttestRequest, attest } from '../../commands/attest.js';
 import { review } from '../../commands/review.js';
 import { verify } from '../../commands/verify.js';
 import { describeFinding, paragraphs } from '../../messages/lists.js';
+import type { FindingReport } from '../../messages/status-report.js';
 import { type ExitCode, exitCodes, toGateError } from '../../platform/errors.js';
 import { writeError, writeResult } from '../../platform/process.js';
 import { shellWord } from '../../platform/words.js';
@@ -21,7 +22,7 @@ interface OutputFlags extends JsonFlag {
   github?: boolean;
 }
 
-interface AttestFlags extends JsonFlag {
+interface AttestFlags extends OutputFlags {
   remote?: string;
   review?: boolean;
   approve?: boolean;
@@ -32,7 +33,7 @@ export const addVerifyCommands: AddCommands = (program, act) => {
     .description('check a range against signed receipts, trusting only its base')
     .argument('<base..head>')
     .option('--remote <name|url>', 'where the receipts are; may be repeated (default: origin)', collect)
-    .addOption(new Option('--github', 'print annotations, and write the job summary').conflicts('json'))
+    .addOption(githubOption())
     .action(
       act((range: string, flags: OutputFlags & { remote?: string[] }) =>
         printVerification(verify({ range, remotes: flags.remote }), flags),
@@ -50,19 +51,8 @@ export const addVerifyCommands: AddCommands = (program, act) => {
         'first read that yourself, and what rules want approved (needs a person)',
       ).conflicts(['review', 'json']),
     )
-    .action(
-      act((range: string, flags: AttestFlags) =>
-        printVerification(
-          attest({
-            range,
-            remote: flags.remote,
-            cover: coverFor(flags),
-            confirm: flags.approve ? confirm : undefined,
-          }),
-          flags,
-        ),
-      ),
-    );
+    .addOption(githubOption())
+    .action(act((range: string, flags: AttestFlags) => printVerification(runAttest(range, flags), flags)));
 
   hookCommand(program)
     .command('pre-receive')
@@ -80,13 +70,31 @@ function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-function coverFor(flags: AttestFlags): AttestRequest['cover'] {
+function githubOption(): Option {
+  return new Option('--github', 'print annotations, and write the job summary').conflicts('json');
+}
+
+async function runAttest(range: string, flags: AttestFlags): Promise<Verification> {
+  const raised: FindingReport[] = [];
+  const verification = await attest({
+    range,
+    remote: flags.remote,
+    cover: coverFor(flags, raised),
+    confirm: flags.approve ? confirm : undefined,
+  });
+  // The receipt may have gone without their text.
+  const findings = verification.findings.map((stated) => raised.find(({ id }) => id === stated.id) ?? stated);
+  return { ...verification, findings };
+}
+
+function coverFor(flags: AttestFlags, raised: FindingReport[]): AttestRequest['cover'] {
   if (flags.approve)
     return (options) =>
       approve({ ...options, confirm, command: process.argv.slice(1).map(shellWord).join(' ') });
   if (!flags.review) return undefined;
   return async (options) => {
     const { findings } = await withProgress((onProgress) => review({ ...options, onProgress }));
+    raised.push(...findings);
     if (findings.length > 0) writeError(paragraphs(...findings.map((finding) => describeFinding(finding))));
   };
 }

@@ -1,7 +1,8 @@
 import type { FileVersion, GitPath, Version } from '../../gate/change.js';
 import type { Finding } from '../../gate/finding.js';
 import type { Mark } from '../../gate/footprint.js';
-import type { Cost, Grounds, Proof, Step } from '../../gate/record.js';
+import type { Grounds, Proof, Step } from '../../gate/record.js';
+import type { Call } from '../../gate/summary.js';
 
 /** What a gate says about the changes in one push. It states facts, and leaves the verdict to `verify`. */
 export interface Receipt {
@@ -17,7 +18,7 @@ export interface Receipt {
   changes: Entry[];
   findings: StatedFinding[];
   /** What the reviews took. No verdict depends on it. */
-  reviews?: ({ id: string; reviewer: string; time: number } & Cost)[];
+  reviews?: Call[];
 }
 
 export type Entry = CoveredEntry | UncoveredEntry;
@@ -102,4 +103,6 @@ export const limits = {
 /** Why a receipt counts for nothing. It completes "The receipt…". */
 export interface Rejection {
   fault: string;
+  /** If its key was listed once: whose it was, and what it says. */
+  former?: { signer: string; receipt: Receipt };
 }

@@ -13,7 +13,7 @@ import { isCovered, type Receipt } from './receipt.js';
 
 export const receiptRefs = 'refs/review-gate/';
 
-const common = '[0-9a-f]{11}-([0-9a-f]{12})-([0-9a-f]{32})';
+const common = '([0-9a-f]{11})-([0-9a-f]{12})-([0-9a-f]{32})';
 const patterns = [
   new RegExp(`^${receiptRefs}v2/${common}-([0-4])-([0-9a-f]{16})-[0-9a-f]{8}$`),
   new RegExp(`^${receiptRefs}v1/${common}-[0-9a-f]{8}$`),
@@ -25,6 +25,7 @@ export interface ReceiptRef {
   name: string;
   oid: string;
   format: Receipt['format'];
+  time: number;
   commitKey: string;
   paths: bigint;
   open?: Severity;
@@ -46,11 +47,11 @@ export function isNameOf(receipt: Receipt, { name }: ReceiptRef): boolean {
 /** Leaves out the refs that are not receipts. */
 export function parseRefs(refs: Iterable<[name: string, oid: string]>): ReceiptRef[] {
   return [...refs].flatMap(([name, oid]) => {
-    const [, commitKey, paths, open, ended = '0'] =
+    const [, time, commitKey, paths, open, ended = '0'] =
       patterns.map((form) => form.exec(name)).find(Boolean) ?? [];
     if (!commitKey) return [];
     const filters = { paths: BigInt(`0x${paths}`), ended: BigInt(`0x${ended}`) };
-    return { name, oid, format: open ? 2 : 1, commitKey, open: severities[Number(open)], ...filters };
+    return { name, oid, format: open ? 2 : 1, time: Number(`0x${time}`), commitKey, open: severities[Number(open)], ...filters };
   });
 }
 

@@ -75,8 +75,9 @@ const entry = v.variant('by', [
   v.strictObject({ ...covered, by: v.literal('proof'), proofs }),
 ]);
 
+const findingId = v.pipe(v.string(), v.regex(/^F-[0-9a-f]{8}$/));
 const finding = v.strictObject({
-  id: v.pipe(v.string(), v.regex(/^F-[0-9a-f]{8}$/)),
+  id: findingId,
   severity,
   path: v.optional(path),
   line: v.optional(wholeNumber),
@@ -102,6 +103,8 @@ const review = v.strictObject({
   milliseconds: wholeNumber,
   bytes: v.optional(wholeNumber),
   tokens: v.optional(v.strictObject({ input: wholeNumber, output: wholeNumber })),
+  isApproval: v.optional(v.literal(true)),
+  raised: v.optional(v.array(findingId)),
 });
 
 const origin = { time: wholeNumber, history: v.pipe(v.array(oid), v.maxLength(limits.historyCommits)) };

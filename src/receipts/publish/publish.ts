@@ -9,6 +9,7 @@ import { receiptRefs, refName } from '../format/ref-name.js';
 import { writeStatement } from '../format/statement.js';
 import { describeRemote } from '../remotes.js';
 import { approvalEntries } from './approval-entries.js';
+import { stateCalls } from './calls.js';
 import { entriesFor } from './entries.js';
 import { stateFindings } from './findings.js';
 import type { SigningKey } from './key.js';
@@ -39,13 +40,11 @@ export async function draftReceipts(outer: Session, work: Work): Promise<Receipt
     const own = await entriesFor(session, { commits, held });
     const merged = await mergeEntries(session, tip, trunk ? [trunk] : boundary);
     const drafts = [own, merged, await approvalEntries(session, tip, trunk)];
-    const findings = await stateFindings(
-      session,
-      drafts.flatMap(({ subjects }) => subjects),
-      withText,
-    );
+    const subjects = drafts.flatMap((draft) => draft.subjects);
+    const findings = await stateFindings(session, subjects, withText);
     // If a push is cut short, no change goes up without its findings.
-    return [...findings, ...drafts.flatMap(({ entries }) => entries)];
+    const said = [...findings, ...drafts.flatMap(({ entries }) => entries)];
+    return said.length > 0 ? [...said, ...stateCalls(session.records, subjects, findings)] : [];
   });
   // The root is in every full clone. The others are for shallow ones.
   const root = await outer.git.run(['rev-list', '--first-parent', '--max-parents=0', trunk ?? tip]);
@@ -57,7 +56,8 @@ export async function draftReceipts(outer: Session, work: Work): Promise<Receipt
     time: Date.now(),
     history,
     changes: part.filter((one) => 'by' in one),
-    findings: part.filter((one) => 'id' in one),
+    findings: part.filter((one) => 'endings' in one),
+    reviews: part.filter((one) => 'milliseconds' in one),
   }));
 }
 

@@ -24,7 +24,7 @@ import { usersShell } from '../../platform/shell.js';
 import { count } from '../../platform/words.js';
 import type { Judgement } from './judge-range.js';
 import { lockoutAdvice } from './lockout.js';
-import { describeOverride, type Override, overridesIn } from './overrides.js';
+import { describeOverride, formerSignersIn, type Override, overridesIn } from './overrides.js';
 
 /** What `verify --json` prints. */
 export interface Verification {
@@ -123,9 +123,10 @@ function asStatus(changes: Verification['changes']): ChangeReport[] {
 
 function wayOut(
   { base, head }: Pick<Verification, 'base' | 'head'>,
-  { lockout, onLanding, uncovered }: Judgement,
+  judgement: Judgement,
   changes: Verification['changes'],
 ): [advice: string, next: string] {
+  const { lockout, onLanding, uncovered } = judgement;
   // The author's clone has seldom seen the base's newest commit, or one that the server made.
   const { inTurn, word } = usersShell();
   const onBase = (command: string): string => inTurn('git fetch', `git ${command} ${base.slice(0, 12)}`);
@@ -138,6 +139,13 @@ function wayOut(
   }
   // With whole ids, `attest` can fetch what the clone lacks.
   const attest = `review-gate attest ${base}..${head}`;
+  const left = formerSignersIn(judgement).join(', ');
+  if (left) {
+    return [
+      `The key of ${left}, who signed for this work, is no longer listed. A person with a listed key reads it and vouches for it, in a terminal`,
+      `${attest} --approve`,
+    ];
+  }
   if (changes.some(({ state }) => state === 'unreviewed' || state === 'below-floor')) {
     return ['In a clone with a listed key, get a review and publish its receipt', `${attest} --review`];
   }

@@ -2,7 +2,8 @@ import { type GitPath, pathText } from '../../gate/change.js';
 import { policyPath } from '../../gate/policy.js';
 import { withoutStaleApprovals } from '../../gate/receipts.js';
 import type { Git } from '../../git/git.js';
-import type { StatedFinding } from '../format/receipt.js';
+import { formerSigners } from '../audit/former-signers.js';
+import type { Signed, StatedFinding } from '../format/receipt.js';
 import { type CoveredEntry, isCovered, type Receipt, type Rejection } from '../format/receipt.js';
 import { isNameOf } from '../format/ref-name.js';
 import { Signers } from '../signers.js';
@@ -34,6 +35,7 @@ function withoutPersonsWord({ entries, findings }: Said): Said {
 export class Voucher {
   private readonly signers: Signers;
   private readonly trunkSigners: Signers | undefined;
+  private former: Promise<Signers> | undefined;
   private readonly atHome = new Map<string, Promise<boolean>>();
 
   /** A key has to be listed by both `terms` and `trunk`, the default branch's. */
@@ -49,9 +51,10 @@ export class Voucher {
 
   async vouchFor({ ref, signed, receipt }: Claim): Promise<Vouched | Rejection> {
     const outcome = await this.signers.signerOf(signed);
-    if ('fault' in outcome) return outcome;
+    if ('fault' in outcome) return this.withFormerSigner(outcome, signed, receipt);
     if (this.trunkSigners && 'fault' in (await this.trunkSigners.signerOf(signed))) {
-      return { fault: 'is signed by a key that the default branch does not list' };
+      const fault = 'is signed by a key that the default branch does not list';
+      return { fault, former: { signer: outcome.signer, receipt } };
     }
     if (!isNameOf(receipt, ref)) return { fault: 'is under a name that is not its own' };
     if (!(await this.isForThisRepository(receipt))) return { fault: foreign };
@@ -62,6 +65,12 @@ export class Voucher {
     const isBot = [this.terms, this.trunk].some(({ people }) => people.isBot(outcome.signer));
     const said = { entries, findings: receipt.findings };
     return { ...outcome, isBot, ...(isBot ? withoutPersonsWord(said) : said) };
+  }
+
+  private async withFormerSigner(rejection: Rejection, signed: Signed, receipt: Receipt): Promise<Rejection> {
+    this.former ??= formerSigners(this.git, this.terms);
+    const outcome = await (await this.former).signerOf(signed);
+    return 'fault' in outcome ? rejection : { ...rejection, former: { ...outcome, receipt } };
   }
 
   /** By BASE's history and not the range's, into which anyone can merge another repository. */

@@ -7,10 +7,11 @@ import { fileCard, fileRow } from './file.js';
 import { findingCard, findingRow } from './finding.js';
 import { type Content, html, lines, type Markup } from './markup.js';
 import { style } from './style.js';
+import { totals } from './totals.js';
 
 /** One page with no script, which its own policy forbids to load anything. */
 export function toHtml(report: Report): string {
-  const { rounds } = report;
+  const { rounds, summary } = report;
   const { text, tone } = words.headline(report);
   return html`<!doctype html>
 <html lang="en">
@@ -33,6 +34,7 @@ ${figures(report)}
 <div>${overview(report)}</div>
 ${rounds.length > 0 && section('Rounds', html`<ol class="rounds">${rounds.map(roundRow)}</ol>`)}
 </div>
+${summary.reviews + summary.approvals > 0 && section('Totals', totals(summary))}
 ${changes(report)}
 </main>
 <footer>Made by review-gate, ${words.shortTime(report.generated)}. ${words.explanations.scope}</footer>

@@ -73,6 +73,12 @@ ins, del { text-decoration: none; }
 ins { color: var(--good); }
 del { color: var(--bad); }
 
+.totals { display: flex; flex-wrap: wrap; align-items: start; gap: .75rem; overflow-x: auto; }
+.totals table { flex: 1 1 18rem; padding: .4rem .5rem; border-spacing: 0; font-variant-numeric: tabular-nums; }
+.totals th, .totals td { padding: .2rem .5rem; text-align: right; }
+.totals th { color: var(--soft); font-size: 13px; font-weight: 400; white-space: nowrap; }
+.totals th[scope=row] { text-align: left; }
+
 .rounds { list-style: none; }
 .rounds > li { position: relative; padding: 0 0 1rem 1.4rem; }
 .rounds > li::before, .rounds > li:not(:last-child)::after { content: ""; position: absolute; }
@@ -121,6 +127,7 @@ section > .finding { margin-inline: 0; }
   .main:has(+ .size) { order: 1; flex-basis: 100%; }
   .rows .pill:has(~ .size) { min-width: 0; }
   .size { margin-left: auto; }
+  .totals th, .totals td { padding-inline: .2rem; }
   .line { grid-template-columns: 2.4rem 1fr; }
   .line:not(.removed) i:first-child, .removed i + i { display: none; }
   .line code, pre { font-size: 12px; tab-size: 2; }

@@ -15,6 +15,8 @@ test('a push publishes an in-toto statement of its changes, which ssh-keygen alo
 
   const statement = team.statement();
   expect(statement.subject).toEqual([{ digest: { gitCommit: team.run('git rev-parse HEAD') } }]);
+  // These differ from run to run.
+  for (const call of statement.predicate.reviews) Object.assign(call, { id: '', milliseconds: 0, bytes: 0 });
   expect(team.mask(JSON.stringify(statement, null, 1))).toMatchSnapshot();
   team.tamper(`ssh-keygen -Y verify -n review-gate-receipt -f ${team.path('signers')} -I alice@example.com \
     -s statement.json.sig < statement.json`);
