@@ -11,6 +11,9 @@ inputs:
   head:
     description: The commit to verify. By default, the tip of the pull request, or of the merge group.
     default: ""
+  signing-key:
+    description: A bot's private SSH key. With it, what no receipt covers is reviewed here, and a receipt is published.
+    default: ""
 
 runs:
   using: composite
@@ -31,6 +34,7 @@ runs:
         BASE_BRANCH: ${{ github.base_ref }}
         HEAD: ${{ inputs.head || github.event.pull_request.head.sha || github.sha }}
         HEAD_REPOSITORY: ${{ github.event.pull_request.head.repo.full_name }}
+        SIGNING_KEY: ${{ inputs.signing-key }}
       run: |
         if [ -z "$BASE$BASE_BRANCH" ]; then
           echo '::error title=review-gate::This event names no base. Set the input "base".'
@@ -40,5 +44,34 @@ runs:
         if [ -n "$HEAD_REPOSITORY" ] && [ "$HEAD_REPOSITORY" != "$GITHUB_REPOSITORY" ]; then
           remotes+=(--remote "$GITHUB_SERVER_URL/$HEAD_REPOSITORY.git")
         fi
-        node "$GITHUB_ACTION_PATH/dist/cli.cjs" verify --github "${remotes[@]}" \
-          -- "${BASE:-refs/remotes/origin/$BASE_BRANCH}..$HEAD"
+        range="${BASE:-refs/remotes/origin/$BASE_BRANCH}..$HEAD"
+        gate() { node "$GITHUB_ACTION_PATH/dist/cli.cjs" "$@"; }
+        # The reviewer inherits the environment.
+        key="$SIGNING_KEY"
+        unset SIGNING_KEY
+
+        # Under pull_request_target, the checkout lacks a fork's commits.
+        if [[ "$HEAD" =~ ^[0-9a-f]{40,64}$ ]] && ! git cat-file -e "$HEAD" 2>/dev/null; then
+          git fetch --quiet --no-tags --no-recurse-submodules origin "$HEAD"
+        fi
+
+        # A finding that still stands, or a missing approval, is not worth another review.
+        next=$([ -z "$key" ] || gate verify --json "${remotes[@]}" -- "$range" 2>/dev/null | grep '^  "next":' || true)
+        if [[ "$next" != *' --review"'* ]]; then
+          gate verify --github "${remotes[@]}" -- "$range"
+          exit
+        fi
+
+        folder=$(mktemp -d)
+        trap 'rm -rf "$folder"' EXIT
+        printf '%s\n' "$key" | tr -d '\r' > "$folder/key"
+        chmod 600 "$folder/key"
+        status=0
+        GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=review-gate.signingKey GIT_CONFIG_VALUE_0="$folder/key" \
+          gate attest --review --github -- "$range" 2> "$folder/log" || status=$?
+        # The runner would obey a command in a file's name, or in the reviewer's words.
+        token=$(node -p 'crypto.randomUUID()')
+        echo "::stop-commands::$token"
+        cat "$folder/log"
+        printf '\n::%s::\n' "$token"
+        exit "$status"
