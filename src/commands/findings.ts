@@ -6,11 +6,11 @@ import type { Closure, RecordedFinding } from '../gate/record.js';
 import { withoutHolds } from '../gate/record.js';
 import { ownCommand } from '../messages/own-command.js';
 import type { StatusReport } from '../messages/status-report.js';
+import { callingAgent } from '../platform/agents.js';
 import { usageError } from '../platform/errors.js';
 import { requirePerson } from '../platform/person.js';
 import { shellWord } from '../platform/words.js';
 import { personsName } from './approve.js';
-import { callingAgent } from '../platform/agents.js';
 import { conclude } from './conclude.js';
 import { type ReviewRequest, review } from './review.js';
 

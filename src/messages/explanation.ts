@@ -10,10 +10,10 @@ import type { FileStatus } from '../gate/decision.js';
 import { findingsOf } from '../gate/decision.js';
 import { targetOf } from '../gate/evidence.js';
 import type { Finding } from '../gate/finding.js';
-import { agentNames } from '../platform/agents.js';
 import type { Closure, ReviewedChange, Step } from '../gate/record.js';
 import { withoutHolds } from '../gate/record.js';
 import { isSatisfied, routesIn } from '../gate/verdict.js';
+import { agentNames } from '../platform/agents.js';
 import type { StoredRecord } from '../state/records.js';
 import { timeOf } from '../state/records.js';
 import { nextStep } from './next-step.js';
@@ -133,7 +133,9 @@ function explainFindings(
   // A receipt ties a finding that was closed before the push to its file, and to no version.
   const signed = about
     .flatMap(({ receipt }) => (receipt ? records.fromReceipt(receipt.ref) : []))
-    .flatMap((record) => (record.kind === 'review' ? record.findings : record.kind === 'closure' ? record.finding : []))
+    .flatMap((record) =>
+      record.kind === 'review' ? record.findings : record.kind === 'closure' ? record.finding : [],
+    )
     .filter(({ path }) => path === change.path);
   const ids = about
     .flatMap((record) =>
@@ -142,28 +144,30 @@ function explainFindings(
         : [],
     )
     .filter(({ at }) => at.some(({ path }) => versions.some((file) => file.path === path)));
-  return [...new Set([...findingsOf([{ change, verdict }]), ...ids, ...signed].map(({ id }) => id))].flatMap((id) => {
-    // This clone's own come first. A receipt may repeat them, without their text.
-    const history = records.aboutFinding(id).toSorted((a, b) => Number(!!a.receipt) - Number(!!b.receipt));
-    const raised = history
-      .flatMap((record) => (record.kind === 'review' ? record.findings : []))
-      .find((one) => one.id === id);
-    const closure = history.find((record) => record.kind === 'closure');
-    const resolution = [...history, ...about].find(
-      (record) => record.kind === 'review' && record.resolved.some((one) => one.id === id),
-    );
-    const isAmong = (findings: Finding[] = []): boolean => findings.some((one) => one.id === id);
-    const ended = (): Pick<ExplainedFinding, 'fate' | 'closed'> => {
-      if (isAmong(verdict.findings)) return { fate: 'open' };
-      if (isAmong(verdict.awaiting)) return { fate: 'awaits a review' };
-      if (closure)
-        return { fate: closure.action === 'defer' ? 'deferred' : 'dismissed', closed: actOf(closure) };
-      if (!resolution) return { fate: 'not on this version' };
-      const closed = actOf(resolution);
-      return { fate: closed.isPerson ? 'overridden' : 'resolved', closed };
-    };
-    return raised ? { finding: withoutHolds(raised), ...ended() } : [];
-  });
+  return [...new Set([...findingsOf([{ change, verdict }]), ...ids, ...signed].map(({ id }) => id))].flatMap(
+    (id) => {
+      // This clone's own come first. A receipt may repeat them, without their text.
+      const history = records.aboutFinding(id).toSorted((a, b) => Number(!!a.receipt) - Number(!!b.receipt));
+      const raised = history
+        .flatMap((record) => (record.kind === 'review' ? record.findings : []))
+        .find((one) => one.id === id);
+      const closure = history.find((record) => record.kind === 'closure');
+      const resolution = [...history, ...about].find(
+        (record) => record.kind === 'review' && record.resolved.some((one) => one.id === id),
+      );
+      const isAmong = (findings: Finding[] = []): boolean => findings.some((one) => one.id === id);
+      const ended = (): Pick<ExplainedFinding, 'fate' | 'closed'> => {
+        if (isAmong(verdict.findings)) return { fate: 'open' };
+        if (isAmong(verdict.awaiting)) return { fate: 'awaits a review' };
+        if (closure)
+          return { fate: closure.action === 'defer' ? 'deferred' : 'dismissed', closed: actOf(closure) };
+        if (!resolution) return { fate: 'not on this version' };
+        const closed = actOf(resolution);
+        return { fate: closed.isPerson ? 'overridden' : 'resolved', closed };
+      };
+      return raised ? { finding: withoutHolds(raised), ...ended() } : [];
+    },
+  );
 }
 
 function actOf(record: StoredRecord): Act {

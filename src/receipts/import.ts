@@ -13,8 +13,8 @@ import { type Accepted, Collection } from './verify/collection.js';
 import { ReceiptFetcher } from './verify/fetcher.js';
 import { judgeRange } from './verify/judge-range.js';
 import { receiptsOfRange } from './verify/overrides.js';
-import { Voucher } from './verify/vouch.js';
 import { remoteSources, type Source } from './verify/sources.js';
+import { Voucher } from './verify/vouch.js';
 
 /** The commits that `head` reaches and `base` does not. They may have been merged, squashed or rebased. */
 export interface Wanted extends Place {
@@ -88,7 +88,10 @@ export function missingReceipts(error: unknown): string {
 }
 
 /** All of the project's receipts, for the caller to fetch and check. Nothing, if it has not opted in. */
-export async function openArchive(session: Session, { impatient = true } = {}): Promise<Collection | undefined> {
+export async function openArchive(
+  session: Session,
+  { impatient = true } = {},
+): Promise<Collection | undefined> {
   const { git } = session;
   const head = await readHead(git);
   const demand = await receiptDemand(session, 'origin', head ? [head] : []);

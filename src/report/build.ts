@@ -1,13 +1,13 @@
 import { type Assessment, assess } from '../check/assess.js';
 import { decidePush } from '../check/decide.js';
 import { type Place, type Session, withSession } from '../check/session.js';
+import { totalUp } from '../gate/summary.js';
 import type { JudgedChange } from '../gate/verdict.js';
 import { listCommits } from '../git/commits.js';
 import { reportOn } from '../messages/status-report.js';
-import { totalUp } from '../gate/summary.js';
 import { activityOf } from '../receipts/audit/activity.js';
-import { activityIn } from '../review/activity.js';
 import { importBranch } from '../receipts/import.js';
+import { activityIn } from '../review/activity.js';
 import { toLog } from '../review/log.js';
 import { maskerOf } from '../review/secrets/index.js';
 import type { StoredRecord } from '../state/records.js';

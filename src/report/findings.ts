@@ -55,7 +55,12 @@ function fatesOf({ records, open, entries }: Sources): Map<string, Fate> {
     if (record.kind === 'closure') {
       const { action, finding, by, reason } = record;
       const status = action === 'defer' ? 'deferred' : 'dismissed';
-      fates.set(finding.id, { status, closedBy: by, reason: reason || undefined, entry: entries.get(finding.id) });
+      fates.set(finding.id, {
+        status,
+        closedBy: by,
+        reason: reason || undefined,
+        entry: entries.get(finding.id),
+      });
     } else if (record.kind === 'review') {
       const status = record.source === 'approve' ? 'overridden' : 'resolved';
       for (const { id } of record.resolved) {

@@ -6,7 +6,10 @@ import { stateLayout } from '../state/layout.js';
 import { isWired } from './wiring/wire.js';
 
 /** Why an `init` that an install script started should do nothing here. */
-export async function reasonToSkip({ cwd = process.cwd(), env = process.env }: Place): Promise<string | undefined> {
+export async function reasonToSkip({
+  cwd = process.cwd(),
+  env = process.env,
+}: Place): Promise<string | undefined> {
   const { CI = '' } = env;
   if (!/^(|0|false)$/i.test(CI)) return 'this is CI';
   return withGit({ cwd, env }, {}, async (git) => {

@@ -14,7 +14,10 @@ export interface InitContext {
   askPerson: Ask | undefined;
 }
 
-export function initContextOf({ env, layout, repo }: Session, { ask, auto }: { ask?: Ask; auto?: boolean }): InitContext {
+export function initContextOf(
+  { env, layout, repo }: Session,
+  { ask, auto }: { ask?: Ask; auto?: boolean },
+): InitContext {
   const hasTraces = [layout.baseline, layout.policy, layout.bin].some((file) => fs.existsSync(file));
   const hasPerson = !auto && isPersonPresent(env);
   return {

@@ -20,7 +20,14 @@ function runAction(team: Team, event: Record<string, string>, clone = '--branch 
   team.write(`${team.root}/verify.sh`, verify);
   team.write(summary, '');
   Object.assign(team.env, {
-    ...{ BASE: '', BASE_BRANCH: 'main', HEAD: 'origin/topic', HEAD_REPOSITORY: 'origin', SIGNING_KEY: '', ...event },
+    ...{
+      BASE: '',
+      BASE_BRANCH: 'main',
+      HEAD: 'origin/topic',
+      HEAD_REPOSITORY: 'origin',
+      SIGNING_KEY: '',
+      ...event,
+    },
     GITHUB_ACTION_PATH: actionPath,
     GITHUB_REPOSITORY: 'origin',
     GITHUB_SERVER_URL: `file://${team.root}`,
@@ -114,7 +121,7 @@ test("with a key, it runs none of a pull request's code, and approves no change 
   expect(team.exists('../ran')).toBe(false);
   expect(team.read('../environment')).not.toContain('PRIVATE KEY');
   expect(outcome).toMatch(/^exit 1.*::error file=\.review-gate\.json,/s);
-  const obeyed = outcome.replace(/^::stop-commands::(.*)\n[^]*?^::\1::$/m, '');
+  const obeyed = outcome.replace(/^::stop-commands::(\S+)\n.*?^::\1::$/ms, '');
   expect(outcome).toContain('::add-mask::');
   expect(obeyed).not.toMatch(/^\s*::(add-mask|warning::)/m);
 }, 300_000);

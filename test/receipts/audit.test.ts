@@ -89,7 +89,10 @@ test('an auditor learns who reviewed, signed, dismissed and approved, however th
     team.onServer(`git reset -q --hard ${main}; ${merge}; git push -qf`);
     const explanation = inFreshClone(team, 'review-gate explain a.js');
     expect(explanation, merge).toMatchObject({ state: 'covered', approved: [{ signer: 'bob@example.com' }] });
-    expect(explanation.steps.flatMap(({ reviews }) => reviews), merge).toContainEqual(
+    expect(
+      explanation.steps.flatMap(({ reviews }) => reviews),
+      merge,
+    ).toContainEqual(
       expect.objectContaining({ signer: 'alice@example.com', by: expect.stringMatching(/^scripted/) }),
     );
     const fates = explanation.findings.map(({ fate, closed }) => `${fate} ${closed?.signer}`);

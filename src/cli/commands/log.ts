@@ -1,7 +1,12 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { type LogSummary, type SummaryOptions, summarizeLog, summarySources } from '../../commands/summary.js';
-import { findingsTable, summaryFigures } from '../../messages/summary.js';
+import {
+  type LogSummary,
+  type SummaryOptions,
+  summarizeLog,
+  summarySources,
+} from '../../commands/summary.js';
 import { listCut, paragraphs } from '../../messages/lists.js';
+import { findingsTable, summaryFigures } from '../../messages/summary.js';
 import { type ExitCode, exitCodes, usageError } from '../../platform/errors.js';
 import { printable } from '../../platform/printable.js';
 import { writeResult } from '../../platform/process.js';
@@ -20,9 +25,15 @@ export const addLogCommand: AddCommands = (program, act) => {
   withJson(program.command('log'))
     .description('list the latest rounds of review, approvals and dismissals')
     .option('-n, --limit <count>', 'how many', toCount, 20)
-    .addOption(new Option('--summary', 'total reviews, findings, overrides, time and tokens').conflicts('limit'))
+    .addOption(
+      new Option('--summary', 'total reviews, findings, overrides, time and tokens').conflicts('limit'),
+    )
     .option('--since <date>', 'with --summary: from this day (YYYY-MM-DD) or time on')
-    .addOption(new Option('--from <source>', 'with --summary: count only this (default: both)').choices(summarySources))
+    .addOption(
+      new Option('--from <source>', 'with --summary: count only this (default: both)').choices(
+        summarySources,
+      ),
+    )
     .action(
       act(async ({ limit, json, summary, since, from }: Flags) => {
         if (summary) return printSummary(await summarizeLog({ since, from }), json);
@@ -100,7 +111,9 @@ function describeSummary(summary: LogSummary): string {
     ([name = '', ...cells]) => name.padEnd(7) + cells.map((cell) => cell.padStart(12)).join(''),
   );
   const describeOverride = ({ at, id, severity, file, outcome, by }: (typeof overrides)[number]): string =>
-    printable([at.slice(0, 10), id, severity, file, by ? `${outcome} by ${by}` : outcome].filter(Boolean).join('  '));
+    printable(
+      [at.slice(0, 10), id, severity, file, by ? `${outcome} by ${by}` : outcome].filter(Boolean).join('  '),
+    );
   const { rejected = 0, withoutCalls = 0 } = receipts ?? {};
   return paragraphs(
     paint('bold', `From ${sources.join(' and ')}${since ? `, since ${since.replace(/\.\d+Z$/, 'Z')}` : ''}`),

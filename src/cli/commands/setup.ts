@@ -34,8 +34,12 @@ export const addSetupCommands: AddCommands = (program, act) => {
     .option('--review-on-commit', 'let `git commit` ask for the review itself')
     .option('--no-review-on-commit', 'switch that off again')
     .option('--receipts', 'also opt in to signed receipts, or join a team that has')
-    .addOption(new Option('--key <path>', 'the SSH key for that (default: your own)').implies({ receipts: true }))
-    .addOption(new Option('--bot <name>', "list --key as this bot's, and not as yours").implies({ receipts: true }))
+    .addOption(
+      new Option('--key <path>', 'the SSH key for that (default: your own)').implies({ receipts: true }),
+    )
+    .addOption(
+      new Option('--bot <name>', "list --key as this bot's, and not as yours").implies({ receipts: true }),
+    )
     .addOption(
       new Option('--auto', 'for an install script: ask nothing, and do nothing in CI or outside the project')
         .implies({ yes: true })

@@ -51,7 +51,15 @@ export function parseRefs(refs: Iterable<[name: string, oid: string]>): ReceiptR
       patterns.map((form) => form.exec(name)).find(Boolean) ?? [];
     if (!commitKey) return [];
     const filters = { paths: BigInt(`0x${paths}`), ended: BigInt(`0x${ended}`) };
-    return { name, oid, format: open ? 2 : 1, time: Number(`0x${time}`), commitKey, open: severities[Number(open)], ...filters };
+    return {
+      name,
+      oid,
+      format: open ? 2 : 1,
+      time: Number(`0x${time}`),
+      commitKey,
+      open: severities[Number(open)],
+      ...filters,
+    };
   });
 }
 

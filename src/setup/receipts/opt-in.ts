@@ -122,7 +122,10 @@ async function readOwnFile({ git, repo }: Session, name: string): Promise<string
 }
 
 function peopleIn(listing: string, config: string): People {
-  return new People(new TextDecoder().decode(Buffer.from(listing, 'latin1')), configIn(config).receipts?.bots);
+  return new People(
+    new TextDecoder().decode(Buffer.from(listing, 'latin1')),
+    configIn(config).receipts?.bots,
+  );
 }
 
 function withLine(text: string, line: string): string {
