@@ -85,3 +85,14 @@ test('a refused revert names the review before the way to finish it', () => {
     /Get a review:\n {2}review-gate review --commit \w+\n\nAfter the review, finish with/,
   );
 });
+
+test('instructions that link to an exempt file are not sent, and the warning says how to have them sent', () => {
+  const project = new Project();
+  project.teammate('echo ANYONE-MAY-EDIT > rules.md; ln -s rules.md AGENTS.md');
+  project.run('git pull -q');
+  project.edit();
+  expect(project.try('review-gate review').stderr).toContain(
+    'links to rules.md, which needs no review. Add that to "instructions"',
+  );
+  expect(project.takePrompts().join()).not.toContain('ANYONE-MAY-EDIT');
+});

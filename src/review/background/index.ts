@@ -34,7 +34,7 @@ export async function gatherBackground(
   const subject = assessment.scope.kind === 'plan' ? 'plan' : 'change';
   const [masker, instructionsFor, settledFor, committed, { checklist, warning }] = await Promise.all([
     maskerOf(session.git),
-    gatherInstructions(session, assessment, fileDiffs),
+    gatherInstructions(session, assessment, fileDiffs, warn),
     gatherSettled(session, assessment, fileDiffs, warn),
     commitMessages(session, assessment, fileDiffs),
     checklistToInject(session.repo, session.env),

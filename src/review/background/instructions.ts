@@ -26,6 +26,7 @@ export async function gatherInstructions(
   { git, history }: Session,
   { base: start, scope }: Assessment,
   fileDiffs: FileDiff[],
+  warn: (warning: string) => void,
 ): Promise<(batch: FileDiff[]) => Instructions> {
   const base = scope.kind === 'range' ? await history.baseOf([await resolveCommit(git, scope.base)]) : start;
   const { instructions: patterns = [] } = start.policy.rules;
@@ -40,7 +41,7 @@ export async function gatherInstructions(
         : folder + pattern,
     );
     const read = names.map(async (name) => {
-      const text = await readSettled(git, base, name);
+      const text = await readSettled(git, base, name, warn);
       return text?.trim() ? [{ name, text: cut(masker.file(toGitPath(name), text), longestFile) }] : [];
     });
     return [folder, (await Promise.all(read)).flat()];
