@@ -3,7 +3,8 @@ import type { Quorum } from './path-rules.js';
 
 /** Who the principals of an allowed-signers file are. Names that share a key are one person, with all their keys. */
 export class People {
-  private readonly groups: Set<string>[] = [];
+  /** For each name and each key, all the names and keys of its person. */
+  private readonly groups = new Map<string, string[]>();
   /** The patterns of principals that a certificate authority vouches for. They may be any number of people. */
   private readonly certified: string[] = [];
 
@@ -30,10 +31,7 @@ export class People {
   }
 
   isListed(name: string): boolean {
-    return (
-      this.groups.some((group) => group.has(fold(name))) ||
-      this.certified.some((pattern) => isMatch(fold(name), pattern))
-    );
+    return this.groups.has(fold(name)) || this.certified.some((pattern) => isMatch(fold(name), pattern));
   }
 
   mayApprove(name: string, { approvers }: Quorum): boolean {
@@ -43,20 +41,18 @@ export class People {
   /** How many people could approve. */
   countFor(quorum: Quorum): number {
     if (!quorum.approvers && this.certified.length > 0) return Number.POSITIVE_INFINITY;
-    const names = quorum.approvers ?? this.groups.map((group) => [...group][0] as string);
+    const names = quorum.approvers ?? [...this.groups.keys()].filter(isName);
     const able = names.filter((name) => this.isListed(name) && this.mayApprove(name, quorum));
     return new Set(able.map((name) => this.idOf(name))).size;
   }
 
   private namesOf(name: string): string[] {
-    const group = this.groups.find((one) => one.has(fold(name))) ?? [fold(name)];
-    return [...group].filter((one) => !one.startsWith(keyPrefix));
+    return (this.groups.get(fold(name)) ?? [fold(name)]).filter(isName);
   }
 
   private join(members: string[]): void {
-    const related = this.groups.filter((group) => members.some((member) => group.has(member)));
-    for (const group of related) this.groups.splice(this.groups.indexOf(group), 1);
-    this.groups.push(new Set([...related.flatMap((group) => [...group]), ...members]));
+    const group = [...new Set([...members.flatMap((member) => this.groups.get(member) ?? []), ...members])];
+    for (const member of group) this.groups.set(member, group);
   }
 }
 
@@ -64,6 +60,10 @@ export class People {
 const signerLine = /^(?!#)(?:"([^"]*)"|(\S+))((?:\s+(?:"[^"]*"|[^\s"])+)??)\s+[\w@.-]+\s+(AAAA[\w+/]+)/;
 // No principal has a comma.
 const keyPrefix = ',';
+
+function isName(member: string): boolean {
+  return !member.startsWith(keyPrefix);
+}
 
 function fold(name: string): string {
   return name.trim().toLowerCase();

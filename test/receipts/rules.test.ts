@@ -58,6 +58,21 @@ describe('approvals', () => {
     expect(team.uncovered()).toEqual(['needs-approval a.js']);
   });
 
+  test('are not given by reading only how a conflict was resolved', () => {
+    const team = proposed(
+      { rules: [{ paths: ['a.js'], approvals: 1 }] },
+      "sed -i '1s/$/ topic/' a.js; echo unread >> a.js",
+    );
+    administer(team, "sed -i '1s/$/ main/' a.js");
+    team.try('git merge origin/main');
+    team.run("sed -i '/^[<=>]\\{7\\}/d' a.js");
+    team.commitApproved();
+    team.run('git push -q');
+    expect(team.uncovered()).toEqual(['needs-approval a.js']);
+    expect(approves(team, 'alice')).toContain('+unread');
+    expect(team.uncovered()).toEqual([]);
+  });
+
   test('count one key under two names once', () => {
     const team = proposed(twoPeople);
     administer(

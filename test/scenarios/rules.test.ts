@@ -137,6 +137,17 @@ describe('several reviewers', () => {
     expect(panel.shown()).toEqual({ usual: ['fix'], A: ['fix'] });
   });
 
+  test('hear only the disputes of their own findings', () => {
+    const panel = new Panel();
+    panel.edit('src/c.js', 'FAULT-B');
+    panel.try('review-gate review');
+    panel.shown();
+    const [{ id }] = panel.status().findings;
+    panel.during('B', `echo '{"findings":[],"resolved":["${id}"]}'; exit`);
+    panel.allows(`review-gate dispute ${id} --reason meant && git commit -am x`);
+    expect(Object.keys(panel.shown())).toEqual(['B']);
+  });
+
   test('see a file that is moved out to the end, and one that is moved in whole', () => {
     const panel = new Panel();
     panel.run('git mv src/c.js c.js; review-gate review');
