@@ -35,7 +35,7 @@ export async function keepReceipts(session: Session, judgement: Judgement): Prom
 async function keep(session: Session, one: Accepted, judgement: Judgement): Promise<void> {
   const { records } = session;
   const { name: ref, signer, receipt } = one;
-  const entries = receipt.changes.filter(isCovered);
+  const entries = one.isBot ? one.entries : receipt.changes.filter(isCovered);
   const findings = [];
   for (const stated of one.findings) {
     findings.push({ stated, recorded: await toLocalFinding(session, stated, signer, judgement) });

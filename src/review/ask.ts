@@ -113,6 +113,14 @@ export async function askInTurn<Result>(
     : noReviewer();
 }
 
+export function warningsOf({ reviewer, answer, passedOver }: Answered): string[] {
+  const partial = `${reviewer} gave no whole answer. Its blocking findings count, and what it was shown is still to be reviewed.`;
+  return [
+    ...passedOver.map(({ reason }) => `${reviewer} stood in. ${reason}`),
+    ...(answer.isPartial ? [partial] : []),
+  ];
+}
+
 export function noReviewer(): Error {
   return unavailableError(
     'No reviewer is installed.',

@@ -14,7 +14,7 @@ import { GateError, toGateError } from '../platform/errors.js';
 import { count } from '../platform/words.js';
 import { type KeptBatch, KeptBatches, KeptCall } from '../state/kept-calls.js';
 import { answerSchema } from './answer-schema.js';
-import type { Answered, Job, PlacedLineup } from './ask.js';
+import { type Answered, type Job, type PlacedLineup, warningsOf } from './ask.js';
 import type { BackgroundOf } from './background/index.js';
 import { type Batch, toBatches } from './batches.js';
 import { awaitCall, type Call, isBegun, leftAnswer } from './call/await.js';
@@ -232,14 +232,6 @@ function jobFor(
 
 function changesOf(fileDiffs: FileDiff[]): Change[] {
   return fileDiffs.map(({ item }) => item.change);
-}
-
-function warningsOf({ reviewer, answer, passedOver }: Answered): string[] {
-  const partial = `${reviewer} gave no whole answer. Its blocking findings count, and what it was shown is still to be reviewed.`;
-  return [
-    ...passedOver.map(({ reason }) => `${reviewer} stood in. ${reason}`),
-    ...(answer.isPartial ? [partial] : []),
-  ];
 }
 
 async function recordBatch(sitting: Sitting, { fileDiffs }: Batch, results: Result[]): Promise<void> {
