@@ -112,7 +112,8 @@ test('a bot approves nothing, and overrides nothing', () => {
   const before = team.uncovered();
   expect(before.toSorted()).toEqual(['findings a.js', 'needs-approval b.js', 'needs-approval signers']);
   team.as('bob').run('git switch -q topic');
-  team.asPerson(`review-gate attest ${range} --approve`, 'y');
+  expect(team.asPerson(`review-gate attest ${range} --approve`, ['y', 'y']).status).toBe(1);
+  expect(team.statement().predicate.changes.map(({ by }) => by)).toEqual(['person', 'person', 'person']);
   expect(team.uncovered()).toEqual(before);
 });
 

@@ -108,11 +108,17 @@ export class Project extends Sandbox {
     return JSON.parse(this.try(`review-gate status --json ${args}`).stdout);
   }
 
-  /** Runs a command in a terminal, typing `keys` once it asks a question. */
-  asPerson(command: string, keys = 'y') {
+  /** Runs a command in a terminal, typing `keys` once it asks a question. A list answers several. */
+  asPerson(command: string, keys: string | string[] = 'y') {
     const screen = `${this.root}/screen`;
-    const typist = `until grep -qa -e '?25l' -e '^Script done' ${screen}; do sleep 0.05; done; printf %s ${shellWord(keys)}
-      until grep -qa '^Script done' ${screen}; do sleep 0.05; done`;
+    const isDone = `grep -qa '^Script done' ${screen}`;
+    const answers = [keys]
+      .flat()
+      .map(
+        (answer, index) =>
+          `until [ "$(grep -ca '?25l' ${screen})" -gt ${index} ] || ${isDone}; do sleep 0.05; done; printf %s ${shellWord(answer)}`,
+      );
+    const typist = [...answers, `until ${isDone}; do sleep 0.05; done`].join('\n');
     return this.try(`: > ${screen}; (${typist}) | script -qefc ${shellWord(command)} ${screen}`);
   }
 
