@@ -1,24 +1,28 @@
 import type { GitPath } from '../gate/change.js';
-import { byPath } from '../gate/change.js';
+import { afterOf, beforeOf, byPath } from '../gate/change.js';
 import { netOf } from '../gate/debt.js';
 import type { FileStatus, FileVerdicts } from '../gate/decision.js';
 import {
   asInexact,
   asPart,
   decideFile,
+  decideOnFindings,
   mayBePart,
   needsReviewer,
   stoppingCommit,
   unsatisfied,
   withWayOut,
 } from '../gate/decision.js';
+import { makesAgain } from '../gate/following.js';
 import { isCheckpoint } from '../gate/policy.js';
 import { readCommit } from '../git/commits.js';
+import { diffTrees } from '../git/diff.js';
 import { mapLimited } from '../platform/map-limited.js';
-import { followingFindings } from './findings.js';
+import { findingsOn, followingFindings, marksOfChange } from './findings.js';
 import type { CommitBase } from './history/commit-base.js';
 import { judgeChanges } from './judge-changes.js';
 import { isPart } from './proofs.js';
+import { withRenames } from './renames.js';
 import type { Session } from './session.js';
 import { requireSoundConfig } from './sound-config.js';
 import { findWithheld } from './withheld.js';
@@ -57,7 +61,11 @@ export async function decideCommit(session: Session, commit: PlannedCommit): Pro
       isUnderWay && mayBePart(file, base.policy.rules) && (await isPart(session, base, file.change));
     return isProven ? asPart(file) : file;
   });
-  return { base, files, refused: stoppingCommit(files) };
+  // `assess` pairs all of a snapshot's files itself.
+  const refused = commit.snapshot
+    ? stoppingCommit(files)
+    : await withRenames(session.git, stoppingCommit(files));
+  return { base, files, refused };
 }
 
 /** A push is stopped by the debt that is left at its tip. */
@@ -67,6 +75,29 @@ export async function decidePush(session: Session, tip: string): Promise<Decisio
   // The same look that `review --commit` takes, so that one always settles what the other refuses.
   const work = await workOf(session, await readCommit(session.git, tip));
   return decideWork(session, { ...work, withAllDebt: true });
+}
+
+/**
+ * Others' work needs no review here. But a finding that is open on it stops a push that would bring it into the
+ * default branch, which is now at `trunk`.
+ */
+export async function decideLanding(session: Session, trunk: string, tip: string): Promise<Decision> {
+  const { git, history, loader } = session;
+  const base = await history.baseOf([trunk]);
+  const changes = (await diffTrees(git, trunk, tip)).filter(({ path }) =>
+    loader.trailsOn(path).some(({ left }) => !left),
+  );
+  const judged = await mapLimited(changes, async (change) => {
+    const marks = await marksOfChange(git, beforeOf(change), afterOf(change));
+    const trails = loader.trailsOn(change.path).filter((trail) => !trail.left && makesAgain(trail, marks));
+    return decideOnFindings(
+      change,
+      [...findingsOn(session, [afterOf(change)]), ...trails.map(({ finding }) => finding)],
+      base.policy.rules,
+    );
+  });
+  const refused = judged.filter((file) => file !== undefined);
+  return { base, files: refused, refused };
 }
 
 /** Judges changes together with the debt under them. */

@@ -9,7 +9,7 @@ import { supportedGitVersion } from '../git/version.js';
 import { describeNext } from '../messages/lists.js';
 import { commandFor } from '../messages/next-step.js';
 import type { StatusReport } from '../messages/status-report.js';
-import { displayPath, reportOn } from '../messages/status-report.js';
+import { displayPath, policyWarnings, reportOn } from '../messages/status-report.js';
 import { GateError, toGateError, usageError } from '../platform/errors.js';
 import type { ProgramSource } from '../review/approved/source.js';
 import { programSource } from '../review/approved/source.js';
@@ -66,11 +66,14 @@ type Question = Omit<Consultation, 'lineup'> & Pick<Seat, 'config'>;
 export async function review(request: ReviewRequest = {}): Promise<StatusReport> {
   // `attest`, which says what to trust, has read the receipts itself.
   const imported = request.trusted || request.offline ? { warnings: [] } : await catchUp(request);
-  const { warnings, assumed } = await withSession({ ...request, network: true }, async (session) => {
-    const prepared = await prepare(session, request);
-    return { ...prepared, warnings: [...prepared.warnings, ...(await ask(session, prepared, request))] };
-  });
-  const report = (await recordIfCovered(request, assumed)) ?? (await conclude(request));
+  const { warnings, assumed, assessment } = await withSession(
+    { ...request, network: true },
+    async (session) => {
+      const prepared = await prepare(session, request);
+      return { ...prepared, warnings: [...prepared.warnings, ...(await ask(session, prepared, request))] };
+    },
+  );
+  const report = (await recordIfCovered(request, assumed)) ?? (await conclude(request, assessment.items));
   const onBranch = await warningsOnBranch(request, imported, report.findings);
   await pruneIfDue(request);
   return { ...report, warnings: [...imported.warnings, ...warnings, ...report.warnings, ...onBranch] };
@@ -161,7 +164,8 @@ async function ask(
       'Or a person reads the diff and approves it, in a terminal',
       commandFor(session, 'approve', assessment),
     );
-    throw new GateError(kind, message, `${remedy}\n${offer}`);
+    // The config that the user has just mended is the likeliest cause.
+    throw new GateError(kind, message, [...policyWarnings(session, assessment), remedy, offer].join('\n'));
   }
 }
 

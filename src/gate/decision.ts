@@ -1,6 +1,6 @@
-import type { FileVersion, Version } from './change.js';
+import type { Change, FileVersion, Version } from './change.js';
 import { distinctFindings, type Finding } from './finding.js';
-import { blocks } from './path-rules.js';
+import { blocks, holding } from './path-rules.js';
 import type { Rules } from './policy.js';
 import { needsPerson } from './policy.js';
 import { isSatisfied, type JudgedChange, type Verdict } from './verdict.js';
@@ -49,6 +49,13 @@ export function decideFile({ own, owed, net }: FileVerdicts, isUntracked: boolea
   const judged = net && (debt || (isSatisfied(net.verdict) && !isSatisfied(own.verdict))) ? net : own;
   const mayCommit = isSatisfied(judged.verdict) || isSatisfied(own.verdict);
   return { ...judged, ...flags, committed: own.change.before, mayCommit };
+}
+
+/** For a change that needs no review, but may be held by these findings. Nothing, if it is not. */
+export function decideOnFindings(change: Change, found: Finding[], rules: Rules): FileStatus | undefined {
+  const findings = distinctFindings(found).map((finding) => holding(finding, [change], rules));
+  if (!findings.some((finding) => blocks(finding, rules))) return undefined;
+  return decideFile({ own: { change, verdict: { state: 'findings', findings } } }, false);
 }
 
 /** Under `"match": "exact"`, covered work counts as unreviewed until a review has its very fingerprint. */

@@ -12,8 +12,8 @@ import { findRoute } from './route.js';
  */
 
 /**
- * Whether a finding follows to work that is still to be reviewed: it keeps or replaces any line of the faulty change, or
- * goes on in the same place in the same worktree. Once resolved, only what the fix took out brings it back.
+ * Whether a finding follows to work that is still to be reviewed: it keeps or replaces any line of the faulty
+ * change, or goes on in the same place in the same worktree. Once resolved, only what the fix took out brings it back.
  */
 export function follows(trail: Trail, { before, after }: ChangeMarks): boolean {
   const { footprint, isLocal, left } = trail;
@@ -31,11 +31,15 @@ export function steppedOver(change: Change, evidence: Evidence): Finding[] {
   const marks = evidence.marks.get(changeKey(change));
   const found = suspects(change, evidence).filter(({ trail, isOnRoute }) => {
     if (!marks) return isOnRoute;
-    if (isOnRoute) return !trail.left || follows(trail, marks);
-    const made = trail.footprint?.made ?? [];
-    return made.filter((mark) => marks.after.has(mark) && !marks.before.has(mark)).length > made.length / 2;
+    return isOnRoute ? !trail.left || follows(trail, marks) : makesAgain(trail, marks);
   });
   return distinctFindings(found.map(({ trail }) => trail.finding));
+}
+
+/** Whether a change makes most of the faulty one. Less will not do for work that nobody is about to look at. */
+export function makesAgain({ footprint }: Trail, { before, after }: ChangeMarks): boolean {
+  const made = footprint?.made ?? [];
+  return made.filter((mark) => after.has(mark) && !before.has(mark)).length > made.length / 2;
 }
 
 /** Whether `steppedOver` depends on the content, which is seldom. */

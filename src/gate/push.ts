@@ -2,6 +2,8 @@ export interface PushedRef {
   /** Its name on the remote. */
   ref: string;
   commit: string;
+  /** What the remote says that it holds now. */
+  replaces?: string;
 }
 
 /** Notes and receipts are remarks about commits. */

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { CommitBase } from '../check/history/commit-base.js';
+import { isPart } from '../check/proofs.js';
 import type { Session } from '../check/session.js';
 import type { Config } from '../config/schema.js';
-import { hasBlob, oidOf, type Version } from '../gate/change.js';
+import { hasBlob, oidOf, pathText, type Version } from '../gate/change.js';
 import type { FileStatus } from '../gate/decision.js';
 import { unsatisfied } from '../gate/decision.js';
 import { policyFile } from '../gate/policy.js';
@@ -78,4 +79,16 @@ async function wordsOf(git: Git, version: Version): Promise<string | undefined> 
   const size = hasBlob(version) ? (await git.info(oidOf(version)))?.size : undefined;
   if (size === undefined || size > 1024 * 1024) return undefined;
   return (await git.read(oidOf(version))).content.toString('latin1').replace(/[\s'"`;,()]+/g, '');
+}
+
+/** A part was let in on the understanding that the rest would follow. */
+export async function partNotes(session: Session, base: CommitBase, items: FileStatus[]): Promise<string[]> {
+  for (const { change } of items.slice(0, mostCompared)) {
+    if (await isPart(session, base, change)) {
+      return [
+        `${printable(pathText(change.path))} holds a part of a reviewed change. If you commit the rest, it needs no other review.`,
+      ];
+    }
+  }
+  return [];
 }

@@ -1,4 +1,4 @@
-import { decidePush } from '../check/decide.js';
+import { decideLanding, decidePush } from '../check/decide.js';
 import type { Session } from '../check/session.js';
 import { modes, toGitPath } from '../gate/change.js';
 import type { PushedRef } from '../gate/push.js';
@@ -10,9 +10,10 @@ import { ownCommand } from '../messages/own-command.js';
 import type { HookOutcome } from '../messages/refusal.js';
 import { describeRefusal, pass, refuse } from '../messages/refusal.js';
 import { unavailableError, usageError } from '../platform/errors.js';
-import { receiptDemand } from '../receipts/publish/demand.js';
+import { findTrunk, receiptDemand } from '../receipts/publish/demand.js';
 import { keepCommit } from '../state/blobs.js';
 import { readBaseline } from '../state/installation.js';
+import { partNotes } from './notes.js';
 
 /** What git tells the hook. */
 export interface Push {
@@ -34,10 +35,11 @@ export async function prePush(session: Session, push: Push): Promise<HookOutcome
       `Run: ${ownCommand(session)} init`,
     );
   }
-  const outcome = await judgePush(session, pushed);
+  const { remote = '', url = remote } = push;
+  const owed = await judgePush(session, pushed);
+  const outcome = owed.message ? owed : await judgeLanding(session, remote, pushed);
   if (outcome.refused) return outcome;
 
-  const { remote = '', url = remote } = push;
   const demand = await receiptDemand(
     session,
     remote,
@@ -59,11 +61,32 @@ export async function judgePush(session: Session, pushed: PushedRef[]): Promise<
     if (items.length === 0) continue;
     const { config } = base.policy;
     const scope = { kind: 'commit', revision: commit } as const;
-    const action = `push of ${ref.replace(/^refs\/(heads|tags)\//, '')}`;
-    outcome = refuse(config, describeRefusal(session, { action, items, config, scope }));
+    const notes = await partNotes(session, base, items);
+    outcome = refuse(
+      config,
+      describeRefusal(session, { action: actionOf(ref), items, config, scope, notes }),
+    );
     if (outcome.refused) break;
   }
   return outcome;
+}
+
+async function judgeLanding(session: Session, remote: string, pushed: PushedRef[]): Promise<HookOutcome> {
+  const trunk = (await findTrunk(session.git, remote))?.commit;
+  for (const { ref, commit, replaces } of pushed) {
+    if (!trunk || replaces !== trunk) continue;
+    const { base, refused: items } = await decideLanding(session, trunk, commit);
+    const { config } = base.policy;
+    const head = commit === (await readHead(session.git)) ? 'HEAD' : commit;
+    const scope = { kind: 'range', base: trunk, head, isWhole: true } as const;
+    if (items.length > 0)
+      return refuse(config, describeRefusal(session, { action: actionOf(ref), items, config, scope }));
+  }
+  return pass;
+}
+
+function actionOf(ref: string): string {
+  return `push of ${ref.replace(/^refs\/(heads|tags)\//, '')}`;
 }
 
 /** The commits that are pushed, and those that the remote says they replace. */
@@ -84,7 +107,11 @@ async function readUpdates(
     });
   const [pushed, there] = await Promise.all([
     Promise.all(
-      updates.map(async ({ local, ref }) => ({ ref, commit: await asCommit(session, local, ref) })),
+      updates.map(async ({ local, ref, remote }) => ({
+        ref,
+        commit: await asCommit(session, local, ref),
+        replaces: remote,
+      })),
     ),
     Promise.all(
       updates.filter(({ remote }) => !/^0+$/.test(remote)).map(({ remote }) => git.info(`${remote}^{}`)),

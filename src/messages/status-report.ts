@@ -129,7 +129,7 @@ export function reportOn(session: Session, assessment: Assessment, warnings: str
   ]);
 }
 
-function policyWarnings(session: Session, { base }: Assessment): string[] {
+export function policyWarnings(session: Session, { base }: Assessment): string[] {
   const onDisk = configOnDisk(session.repo);
   if (!onDisk || JSON.stringify(onDisk) === JSON.stringify(base.policy.config)) return [];
   return [

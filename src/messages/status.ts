@@ -42,6 +42,6 @@ function headline({ state, changes }: StatusReport): string {
 }
 
 function debtNote({ state }: StatusReport): string {
-  const note = 'Debt is work that was committed without a review. It stops the push';
+  const note = 'Debt is committed work that no review covers as it stands. It stops the push';
   return state === 'satisfied' ? `${note} until these changes are committed.` : `${note}.`;
 }

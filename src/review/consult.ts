@@ -97,7 +97,7 @@ export async function consult(
     lineup.settings.slice(0, 1).map((setting) => toReviewer(setting, session.env).name),
   );
   const progress = {
-    reviewer: names.join(' and '),
+    reviewer: new Intl.ListFormat('en-GB').format(names),
     files: new Set(fileDiffs.map(({ item }) => item.change.path)).size,
     bytes: unsent.reduce((total, { prompt }) => total + Buffer.byteLength(prompt), 0),
     calls: allParts.length,

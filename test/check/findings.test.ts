@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { decideLanding } from '../../src/check/decide.js';
+import { withSession } from '../../src/check/session.js';
 import { blocker, Repository } from './repository.js';
 
 async function blocked(script = 'echo FAULT >> a.js') {
@@ -103,4 +105,16 @@ test('a finding on a binary follows to its next version', async () => {
   await repo.look({ raises: [blocker('logo.bin')] });
   repo.write('logo.bin', Buffer.alloc(100, 2));
   expect((await repo.look()).open).toEqual(['Fault']);
+});
+
+test.each([
+  ['as it is', 'true', ['a.js']],
+  ['merged with other work', 'sed -i 1s/.*/top/ a.js', ['a.js']],
+  ['with the fault taken out', 'sed -i s/FAULT/other/ a.js', []],
+])('a change with a finding that lands %s', async (_, script, stopped) => {
+  const repo = await blocked();
+  repo.commit(`${script}; echo x >> b.js`);
+  const [trunk, tip] = repo.run('git rev-parse origin/main HEAD').split('\n');
+  const { refused } = await withSession(repo.place, (session) => decideLanding(session, trunk, tip));
+  expect(refused.map(({ change }) => change.path)).toEqual(stopped);
 });

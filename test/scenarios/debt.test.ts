@@ -21,7 +21,7 @@ test('debt does not stop later commits, but it stops the push', () => {
 
       unreviewed  a.js (debt)
 
-    Debt is work that was committed without a review. It stops the push.
+    Debt is committed work that no review covers as it stands. It stops the push.
 
     Get a review:
       review-gate review"

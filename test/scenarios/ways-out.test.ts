@@ -96,3 +96,24 @@ test('instructions that link to an exempt file are not sent, and the warning say
   );
   expect(project.takePrompts().join()).not.toContain('ANYONE-MAY-EDIT');
 });
+
+test("a finding on a teammate's branch stops a push that would land it, until it is fixed", () => {
+  const project = new Project();
+  project.teammate('git switch -qc theirs; echo FAULT >> a.js');
+  project.teammate('sed -i 1s/.*/top/ a.js');
+  project.try('git merge -q origin/main; review-gate review --range origin/main..origin/theirs');
+  project.allows('git merge -q --no-edit origin/theirs');
+  expect(project.refuses('git push')).toContain('Planted fault');
+  project.allows(
+    'sed -i s/FAULT/fixed/ a.js; review-gate review 2>/dev/null; git commit -qam fix; git push -q',
+  );
+});
+
+test('the refusal of a part says that the rest would do, and the review of debt lists it', () => {
+  const project = new Project();
+  project.run(
+    'sed -i 1s/.*/top/ a.js; git add a.js; echo end >> a.js; review-gate review; git commit -qm part',
+  );
+  expect(project.refuses('git push')).toContain('a.js holds a part of a reviewed change');
+  expect(project.run('git restore a.js; review-gate review')).toContain('reviewed  a.js');
+});

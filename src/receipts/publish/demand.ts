@@ -42,7 +42,7 @@ export async function receiptDemand(
   return undefined;
 }
 
-async function findTrunk(git: Git, pushedTo: string): Promise<Trunk | undefined> {
+export async function findTrunk(git: Git, pushedTo: string): Promise<Trunk | undefined> {
   // What is pushed to may be a URL or a path, which names no ref.
   const remotes = ['upstream', pushedTo, 'origin'].filter((name) => /^[^\s:~^@]+$/.test(name));
   const found = await Promise.all(
