@@ -1,7 +1,6 @@
-import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { Project } from '../support/project.js';
-import { packageRoot, Sandbox } from '../support/sandbox.js';
+import { Sandbox } from '../support/sandbox.js';
 
 const selected = (project: Project, name: string) =>
   project.status(`'${name}'`).changes.map(({ path }) => path);
