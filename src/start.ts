@@ -58,9 +58,10 @@ function readCache(file: string, source: Buffer): { occasions: string[]; code: B
   return { occasions: body.toString('latin1', 0, end).split(' '), code: body.subarray(end + 1) };
 }
 
-/** V8 compares only the length of the source, and crashes on code that is damaged. */
+/** V8 compares only the length of the source, and crashes on code that is damaged or from another system, such as WSL. */
 function checksum(source: Buffer, body: Buffer): Buffer {
-  return createHash('sha1').update(source).update(body).digest();
+  const runtime = `${process.version} ${process.platform} ${process.arch}`;
+  return createHash('sha1').update(runtime).update(source).update(body).digest();
 }
 
 /** V8 compiles a function when it first runs, so each new command and outcome has some to add. */

@@ -39,7 +39,7 @@ const node = (script: string, more = {}) => run([process.execPath, '-e', script]
 const probes = {
   platform: () => process.platform,
   parts() {
-    // Under Wine, `process.stderr` cannot be a pipe.
+    // The copy holds the code caches of Node for Linux, as after a run in WSL. Under Wine, `process.stderr` cannot be a pipe.
     const output = fs.openSync('../output', 'w');
     const args = ['-r', './parts.cjs', 'cli.cjs', '--version'];
     spawnSync(process.execPath, args, { cwd: '.git/review-gate/dist', stdio: ['ignore', output, output] });
