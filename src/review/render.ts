@@ -48,6 +48,7 @@ interface Side {
 const contextLines = { withTools: 2, without: 8 };
 
 /** The histogram algorithm gives the best diffs, but its time grows with the square of a file's size. */
+const readTogether = 16;
 const largestForHistogram = 256 * 1024;
 
 /**
@@ -64,8 +65,7 @@ export async function render(
   const masker = audience === 'model' && comparisons.length > 0 ? await maskerOf(git) : undefined;
   const pairs: Pair[] = [];
   const described: (Omit<Rendered, 'hunks'> & { summarised?: Omit<Rendered, 'isWithheld'> })[] = [];
-  for (const comparison of comparisons) {
-    const [from, to] = await Promise.all([readSide(git, comparison.from), readSide(git, comparison.to)]);
+  for await (const [comparison, from, to] of withSides(git, comparisons)) {
     const escaped = [from.encoding, to.encoding].includes('not UTF-8');
     const shown = ({ file, content }: Side): ShownFile => {
       const whole = content && textOf(file.path, content, { escaped });
@@ -101,6 +101,16 @@ export async function render(
       ? { ...diff, ...summarised, text: undefined }
       : diff;
   });
+}
+
+/** In order, since masks are numbered as they are met, but with no wait for git between one file and the next. */
+async function* withSides(git: Git, comparisons: Comparison[]): AsyncGenerator<[Comparison, Side, Side]> {
+  for (let start = 0; start < comparisons.length; start += readTogether) {
+    const some = comparisons.slice(start, start + readTogether);
+    yield* await Promise.all(
+      some.map((one) => Promise.all([one, readSide(git, one.from), readSide(git, one.to)])),
+    );
+  }
 }
 
 async function readSide(git: Git, file: FileVersion): Promise<Side> {

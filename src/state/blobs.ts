@@ -4,6 +4,7 @@ import type { GitObject } from '../git/cat-file.js';
 import type { Git } from '../git/git.js';
 import { looseBytes, looseFile } from '../git/loose-object.js';
 import { ifPossible } from '../platform/errors.js';
+import { mapLimited } from '../platform/map-limited.js';
 import { writeAtomic } from './files.js';
 import type { StateLayout } from './layout.js';
 
@@ -14,14 +15,14 @@ const largestKept = 8 * 1024 * 1024;
  * them; without one, more is shown again, and nothing passes that should not.
  */
 export async function keepBlobs(git: Git, layout: StateLayout, versions: Version[]): Promise<void> {
-  for (const oid of new Set(versions.filter(hasBlob).map(oidOf))) {
+  await mapLimited([...new Set(versions.filter(hasBlob).map(oidOf))], async (oid) => {
     const file = looseFile(layout.objects, oid);
-    if (ifPossible(() => refresh(file))) continue;
+    if (ifPossible(() => refresh(file))) return;
     const size = (await git.info(oid))?.size;
-    if (size === undefined || size > largestKept) continue;
+    if (size === undefined || size > largestKept) return;
     // The original may be for its owner alone, even where the repository is shared.
     writeAtomic(file, looseBytes(await git.read(oid)), { isPrivate: true });
-  }
+  });
 }
 
 /** Pruning spares what is fresh, and the record that needs this one is still to be written. */
