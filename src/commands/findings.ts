@@ -9,7 +9,7 @@ import type { StatusReport } from '../messages/status-report.js';
 import { callingAgent } from '../platform/agents.js';
 import { usageError } from '../platform/errors.js';
 import { requirePerson } from '../platform/person.js';
-import { shellWord } from '../platform/words.js';
+import { usersShell } from '../platform/shell.js';
 import { personsName } from './approve.js';
 import { conclude } from './conclude.js';
 import { type ReviewRequest, review } from './review.js';
@@ -49,7 +49,7 @@ export async function closeFinding(
       ...alsoOn.map((path) => ({ path })),
     ]);
     if (blocks(holding(finding, held, rules), rules)) {
-      const command = `${ownCommand(session)} ${action} ${finding.id} --reason ${shellWord(request.reason)}`;
+      const command = `${ownCommand(session)} ${action} ${finding.id} --reason ${usersShell(session.env).word(request.reason)}`;
       requirePerson(session.env, `${action} a blocking finding`, command);
     }
     await first?.(session, finding);

@@ -32,11 +32,14 @@ test("the MCP server has the environment that another vendor's reviewer logs in 
   expect(project.status().state).toBe('satisfied');
 });
 
-test('the check passes once the hooks are trusted, and another init keeps that trust', async () => {
+test('the check passes once the hooks are trusted, and an upgrade keeps that trust', async () => {
   const { project, drive } = await setUpGated('codex');
   const check = () => withSession(project, checkAgents);
   expect(await check()).toMatchObject([{ ok: false }]);
 
+  // The first release had no command for Windows.
+  const hooks = '.codex/hooks.json';
+  project.write(hooks, project.read(hooks).replace(/^ *"commandWindows".*\n/gm, ''));
   const state = (await listHooks(project)).map(({ key, currentHash }) => [
     key,
     { trusted_hash: currentHash },
@@ -47,6 +50,7 @@ test('the check passes once the hooks are trusted, and another init keeps that t
     `${project.read(config)}\n${stringify({ hooks: { state: Object.fromEntries(state) } })}`,
   );
   project.run('review-gate init --yes');
+  expect(project.read(hooks)).toContain('commandWindows');
 
   expect(await check()).toMatchObject([{ ok: true }]);
   const [refused] = await drive(

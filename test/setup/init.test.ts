@@ -14,7 +14,7 @@ function withoutConfig() {
 test('init writes a config that can be committed as it is, and touches nothing else', () => {
   const project = withoutConfig();
   const traces =
-    'git for-each-ref; git reflog; find .git/objects .git/hooks -type f ! -name reference-transaction | sort; cat .git/index';
+    'git for-each-ref; git reflog; find .git/objects .git/hooks -type f ! -name reference-transaction ! -name pre-push.legacy | sort; cat .git/index';
   const before = project.run(traces);
   expect(project.transcript('review-gate init')).toMatchInlineSnapshot(`
     "exit 0

@@ -5,8 +5,9 @@ import { People } from '../../gate/people.js';
 import { policyFile } from '../../gate/policy.js';
 import { ownCommand } from '../../messages/own-command.js';
 import { ifPossible, usageError } from '../../platform/errors.js';
+import { relativeWithSlashes } from '../../platform/paths.js';
 import { printable } from '../../platform/printable.js';
-import { shellWord } from '../../platform/words.js';
+import { usersShell } from '../../platform/shell.js';
 import { ownSetting } from '../../receipts/publish/key.js';
 import { brokenSettings, lineEnd, readSettings, writeSettings } from '../agent-settings/settings-file.js';
 import type { ConfigPlan } from '../plan-config.js';
@@ -91,13 +92,14 @@ export async function optIn(session: Session, { files, signingKey, notes }: OptI
   if (signingKey) await git.run(['config', '--local', ownSetting, signingKey]);
   for (const [file, text] of files) writeSettings(repo.top, file, text);
   if (files.size === 0) return notes;
+  const { word, inTurn } = usersShell(session.env);
   const names = [...files.keys()]
-    .map((file) => shellWord(path.relative(fs.realpathSync(cwd), path.join(repo.top, file))))
+    .map((file) => word(relativeWithSlashes(fs.realpathSync(cwd), path.join(repo.top, file))))
     .join(' ');
   return [
     ...notes,
     'A key counts once the default branch lists it. Approve and commit this, then have it merged:',
-    `  ${ownCommand(session)} approve -- ${names} && git add -- ${names} && git commit -m 'List a key for receipts' -- ${names}`,
+    `  ${inTurn(`${ownCommand(session)} approve -- ${names}`, `git add -- ${names}`, `git commit -m 'List a key for receipts' -- ${names}`)}`,
   ];
 }
 
@@ -113,7 +115,7 @@ async function readOwnFile({ git, repo }: Session, name: string): Promise<string
   if (!fs.existsSync(file) && (await git.info(`HEAD:${name}`))) {
     throw usageError(
       `${printable(name)} is committed, but not in the worktree.`,
-      `Bring it back, then try again:\n  git restore -- ${printable(shellWord(`:/${name}`))}`,
+      `Bring it back, then try again:\n  git restore -- ${printable(usersShell().word(`:/${name}`))}`,
     );
   }
   const text = readSettings(file);
