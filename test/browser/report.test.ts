@@ -58,6 +58,7 @@ test('the page shows each finding under its line, and its links lead there', asy
       'Earlier findings',
       'Withheld',
       'Rounds',
+      'Totals',
       'Changes',
     ],
   ]);

@@ -128,6 +128,7 @@ section > .finding { margin-inline: 0; }
   .rows .pill:has(~ .size) { min-width: 0; }
   .size { margin-left: auto; }
   .totals th, .totals td { padding-inline: .2rem; }
+  .totals th[scope=col] { font-size: 10px; }
   .line { grid-template-columns: 2.4rem 1fr; }
   .line:not(.removed) i:first-child, .removed i + i { display: none; }
   .line code, pre { font-size: 12px; tab-size: 2; }
