@@ -47,7 +47,7 @@ export function headline({ files, debt, findings }: Report): { text: string; ton
 }
 
 /** Closed by someone's decision, and not by a fix. */
-export function isWaived({ status }: ReportedFinding): boolean {
+function isWaived({ status }: ReportedFinding): boolean {
   return status === 'overridden' || status === 'dismissed' || status === 'deferred';
 }
 
