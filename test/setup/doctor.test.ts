@@ -21,7 +21,7 @@ test('a sound installation', () => {
     ok    pre-commit: fires, and refuses unreviewed work
     ok    reference-transaction: fires, and refuses unreviewed work
     ok    pre-push: fires, and refuses unreviewed work
-    ok    reviewer: scripted-reviewer, which is given the diffs"
+    ok    reviewer: scripted-reviewer, which is given the diffs. It can read tracked files too, unless .review-gate.json has "context": "diff""
   `);
   expect(doctor(project)).toMatchObject({ ok: true, notes: [] });
 });
@@ -54,7 +54,7 @@ test('a hook that is there and refuses nothing is found by trying', () => {
     ok    reference-transaction: fires, and refuses unreviewed work
     FAIL  pre-push: it does not work: out of order
           Fix: review-gate init
-    ok    reviewer: scripted-reviewer, which is given the diffs"
+    ok    reviewer: scripted-reviewer, which is given the diffs. It can read tracked files too, unless .review-gate.json has "context": "diff""
   `);
 });
 
