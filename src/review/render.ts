@@ -47,8 +47,9 @@ interface Side {
 /** A reviewer with tools can ask for more, and the bytes are better spent on whole functions. */
 const contextLines = { withTools: 2, without: 8 };
 
-/** The histogram algorithm gives the best diffs, but its time grows with the square of a file's size. */
 const readTogether = 16;
+
+/** The histogram algorithm gives the best diffs, but its time grows with the square of a file's size. */
 const largestForHistogram = 256 * 1024;
 
 /**

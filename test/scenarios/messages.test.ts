@@ -35,10 +35,10 @@ test('a refusal after the message was typed says how to get it back', () => {
 
       unreviewed  a.js
 
-    Your message is kept. To use it again, add this to your next \`git commit\`: -e -F <root>/repo/.git/COMMIT_EDITMSG
-
     Get a review:
-      review-gate review --commit <id>"
+      review-gate review --commit <id>
+
+    Your message is kept. To use it again, add this to your next \`git commit\`: -e -F <root>/repo/.git/COMMIT_EDITMSG"
   `);
   project.review();
   project.run(`git commit -a ${/: (-e -F .*)/.exec(refusal)?.[1]}`);
@@ -90,6 +90,7 @@ test('status lists each change with its state, for people and as JSON', () => {
           "path": "a.js",
           "state": "covered",
           "kind": "modified",
+          "basis": "reviewed",
           "debt": false,
           "findings": []
         }
