@@ -5,6 +5,7 @@ import type { Result, ResultPromise } from 'execa';
 import { type GateError, unavailableError } from '../errors.js';
 import { printable, printableLines } from '../printable.js';
 import { count } from '../words.js';
+import { atExit } from './at-exit.js';
 import { isWindows, programEnvironment } from './environment.js';
 import { findProgram } from './find-program.js';
 import { type Input, openInput } from './input.js';
@@ -79,6 +80,8 @@ async function run(program: Program, input: Input): Promise<Outcome> {
   if (signal?.aborted) throw programFailure(`${label} was stopped`, '');
 
   const [first = '', ...words] = input.around([file, ...args]);
+  // From here on a signal waits its turn, so that none ends us between the child's start and its supervision.
+  const release = atExit(() => {});
   const child = execa(first, words, {
     ...asGroupLeader,
     cwd,
@@ -93,6 +96,7 @@ async function run(program: Program, input: Input): Promise<Outcome> {
     stripFinalNewline: false,
   });
   endAsGroup(child);
+  release();
   const result = await child;
   const { exitCode = -1, stdout = '', stderr = '' } = result;
   const stopped = whyStopped(result, timeout);
