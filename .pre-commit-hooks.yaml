@@ -1,5 +1,5 @@
 # For the pre-commit framework and prek. The hook runs the review-gate on PATH or in node_modules, as
-# `review` has to be the same version. With `review-gate init`, it is not needed: see docs/installing.md.
+# `review` has to be the same version. With `review-gate init`, it is not needed: see docs/reference/installing.md.
 - id: review-gate
   name: review-gate
   description: Refuses a commit that holds anything a reviewer was not shown.

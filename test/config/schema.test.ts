@@ -15,6 +15,6 @@ test('schema.json is what `npm run schema` writes', () => {
 });
 
 test('the manual has a row for each key', () => {
-  const rows = [...read('docs/config.md').matchAll(/^\| `(\w+)`/gm)].map(([, key]) => key);
+  const rows = [...read('docs/reference/config.md').matchAll(/^\| `(\w+)`/gm)].map(([, key]) => key);
   expect(['$schema', ...rows]).toEqual(Object.keys(configSchema.entries));
 });
