@@ -1,9 +1,11 @@
-import { absent, type FileVersion, hasBlob, oidOf } from '../gate/change.js';
+import { hashFiles } from '../fingerprint/hash-files.js';
+import { absent, type FileVersion, hasBlob, isRegularFile, oidOf } from '../gate/change.js';
 import { largestShown } from '../gate/withheld.js';
 import type { Git } from '../git/git.js';
-import { type Sample, sampleFile } from '../git/worktree.js';
+import { readIfExactly, type Sample, sampleFile, statFile } from '../git/worktree.js';
 
 const headLength = 64 * 1024;
+const largestRead = 8 * 1024 * 1024;
 
 /** All of a file, or enough of a huge one to tell what it is. */
 function sampleLength(size: number): number {
@@ -26,4 +28,32 @@ export async function sampleBlob(git: Git, { version }: FileVersion): Promise<Sa
 export async function sampleEdit(git: Git, file: FileVersion): Promise<Sample | undefined> {
   if (file.version === absent) return undefined;
   return (await sampleBlob(git, file)) ?? sampleFile(git.repo, file.path, sampleLength);
+}
+
+/** Gives git the blobs of those versions that are only on disk, in the scratch folder. */
+export async function storeEdits(git: Git, files: FileVersion[]): Promise<void> {
+  const stored = await Promise.all(files.map(({ version }) => git.info(oidOf(version))));
+  await hashFiles(
+    git,
+    files.filter((_, index) => !stored[index]),
+    { keepContent: true },
+  );
+}
+
+/** Whether a file is on disk, and small enough to read whole. */
+export function isAtHand({ repo }: Git, { path }: FileVersion): boolean {
+  return repo.hasWorktree && (statFile(repo, path)?.size ?? Number.NaN) <= largestRead;
+}
+
+/** A regular file's very bytes, also if it is only on disk, where a filter may have changed them. */
+export async function contentOf(git: Git, file: FileVersion): Promise<Buffer | undefined> {
+  if (!isRegularFile(file.version)) return undefined;
+  const oid = oidOf(file.version);
+  if (!(await git.info(oid)) && isAtHand(git, file)) {
+    const bytes = readIfExactly(git.repo, file, largestRead);
+    if (bytes) return bytes;
+    await storeEdits(git, [file]);
+  }
+  const size = (await git.info(oid))?.size ?? Number.NaN;
+  return size <= largestRead ? (await git.read(oid)).content : undefined;
 }

@@ -1,7 +1,7 @@
-import { hashFiles } from '../fingerprint/hash-files.js';
-import { absent, afterOf, beforeOf, type Change, hasBlob, oidOf } from '../gate/change.js';
+import { absent, afterOf, beforeOf, type Change, hasBlob } from '../gate/change.js';
 import { hasRule, type RulesByPath } from '../gate/path-rules.js';
 import type { Git } from '../git/git.js';
+import { storeEdits } from './content.js';
 import { pairByContent } from './renames.js';
 
 /** The same changes, in which each file that was moved out from under a rule has the name that it had there. */
@@ -10,9 +10,7 @@ export async function withFormerPaths(git: Git, changes: Change[], rules: RulesB
   if (gone.length === 0) return changes;
   const added = changes.filter(({ before, after }) => before === absent && hasBlob(after)).map(afterOf);
   if (added.length === 0) return changes;
-  const stored = await Promise.all(added.map(({ version }) => git.info(oidOf(version))));
-  const onDisk = added.filter((_, index) => !stored[index]);
-  if (onDisk.length > 0) await hashFiles(git, onDisk, { keepContent: true });
+  await storeEdits(git, added);
   const origins = await pairByContent(git, gone.map(beforeOf), added);
   return changes.map((change) => {
     const origin = change.before === absent && origins.get(change.path);

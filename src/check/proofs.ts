@@ -1,17 +1,14 @@
 import path from 'node:path';
-import { hashFiles } from '../fingerprint/hash-files.js';
-import type { Change, FileVersion, Version } from '../gate/change.js';
-import { absent, afterOf, beforeOf, isRegularFile, modeOf, oidOf } from '../gate/change.js';
+import type { Change, Version } from '../gate/change.js';
+import { absent, afterOf, beforeOf, isRegularFile, modeOf } from '../gate/change.js';
 import { liesBetween } from '../gate/proofs/part.js';
 import { holdsOwnVersion, provenStep } from '../gate/proofs/proof.js';
 import type { Step } from '../gate/record.js';
-import type { Git } from '../git/git.js';
-import { readIfExactly, statFile } from '../git/worktree.js';
+import { contentOf } from './content.js';
 import { reachedFrom } from './evidence.js';
 import type { CommitBase } from './history/commit-base.js';
 import type { Sources } from './sources.js';
 
-const largestProven = 8 * 1024 * 1024;
 const mostStarts = 3;
 
 /** The steps that change nothing but the project's version, from each change's start or from its latest reviews. */
@@ -53,18 +50,4 @@ export async function isPart(session: Sources, base: CommitBase, change: Change)
       return true;
   }
   return false;
-}
-
-/** A regular file's very bytes, also if it is only on disk, where a filter may have changed them. */
-export async function contentOf(git: Git, file: FileVersion): Promise<Buffer | undefined> {
-  if (!isRegularFile(file.version)) return undefined;
-  const oid = oidOf(file.version);
-  if (!(await git.info(oid))) {
-    const bytes = readIfExactly(git.repo, file, largestProven);
-    if (bytes || (statFile(git.repo, file.path)?.size ?? Number.POSITIVE_INFINITY) > largestProven)
-      return bytes;
-    await hashFiles(git, [file], { keepContent: true });
-  }
-  const size = (await git.info(oid))?.size;
-  return size !== undefined && size <= largestProven ? (await git.read(oid)).content : undefined;
 }

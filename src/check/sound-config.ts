@@ -6,8 +6,8 @@ import { People } from '../gate/people.js';
 import { policyFile, policyPath } from '../gate/policy.js';
 import { versionAt } from '../git/trees.js';
 import { usageError } from '../platform/errors.js';
+import { contentOf } from './content.js';
 import { signersPath } from './policies.js';
-import { contentOf } from './proofs.js';
 import type { Session } from './session.js';
 import type { Work } from './work.js';
 

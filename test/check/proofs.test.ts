@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
-import { blocker, Repository } from './repository.js';
+import { blocker, Repository, staged } from './repository.js';
 
-const staged = { kind: 'staged' };
 const twoHunks = 'sed -i 1s/.*/top/ a.js; git add a.js; echo bottom >> a.js';
 
 test('a reviewed file goes in by parts, and only all of them are pushed', async () => {

@@ -10,6 +10,12 @@ import { openFindingsByFile, recordReview } from '../../src/review/record.js';
 import { storeBaseline } from '../../src/state/installation.js';
 import { stateLayout } from '../../src/state/layout.js';
 import { Project } from '../support/project.js';
+import { tracedCalls } from '../support/trace.js';
+
+export const staged = { kind: 'staged' };
+export const head = { kind: 'commit', revision: 'HEAD' };
+
+export const pathsOf = (files) => files.map(({ change }) => change.path);
 
 export const blocker = (file = 'a.js', line = 21) => ({
   severity: 'blocker',
@@ -30,6 +36,39 @@ export class Repository extends Project {
     return { cwd: this.cwd, env: this.env };
   }
 
+  ask(work, options = {}) {
+    return withSession({ ...this.place, ...options }, work);
+  }
+
+  assess(options = {}, sessionOptions = {}) {
+    return this.ask((session) => assess(session, options), sessionOptions);
+  }
+
+  oid(name: string) {
+    return this.run(`git rev-parse ${name}`);
+  }
+
+  /** A regular file as it is on disk. */
+  file(path: string) {
+    return { path, version: `100644:${this.run(`git hash-object ${path}`)}` };
+  }
+
+  /** The oldest first. */
+  records(kind: string) {
+    return this.ask(async ({ records }) =>
+      [...records.newestFirst()].reverse().filter((record) => record.kind === kind),
+    );
+  }
+
+  /** The git commands that some work starts. */
+  async gitCalls(work) {
+    this.write('../trace', '');
+    this.env.GIT_TRACE = this.path('../trace');
+    await work();
+    delete this.env.GIT_TRACE;
+    return tracedCalls(this.read('../trace'));
+  }
+
   /** Runs a script, commits, and pushes, so that the result is trusted. */
   publish(script: string) {
     this.run(`${script}; git add -A; git commit -qm published; git push -q origin HEAD`);
@@ -47,8 +86,8 @@ export class Repository extends Project {
     by = 'model',
     ...rest
   } = {}) {
-    return withSession(this.place, async (session) => {
-      const assessment = await assess(session, { scope });
+    return this.ask(async (session) => {
+      const assessment = await assess(session, { scope, paths: rest.paths });
       const items = rest.again ? assessment.items : assessment.items.filter(needsReviewer);
       const fileDiffs = await prepareFileDiffs(session, assessment, items, 'model');
       const open = openFindingsByFile({ fileDiffs, unshownFiles: [] });
@@ -57,7 +96,7 @@ export class Repository extends Project {
         unshownFiles: [],
         raised: await raiseFindings(session.git, raises, filesOf(fileDiffs)),
         resolved: resolves ? open.map(({ id }) => id) : [],
-        about: { reviewer: by, source: 'review', round: String(Math.random()) },
+        about: { reviewer: by, source: 'review', round: String(Math.random()), ...rest.about },
       });
       const lines = fileDiffs.flatMap(({ hunks }) => hunks.match(/^[-+].*/gm) ?? []);
       return { lines, open: open.map(({ title }) => title) };
@@ -78,17 +117,17 @@ export class Repository extends Project {
 
   /** The paths that stop `git commit -a`. */
   stopsCommit(kind = 'tracked') {
-    return withSession(this.place, async (session) => {
+    return this.ask(async (session) => {
       const { refused } = await decideCommit(session, await workIn(session, { kind }));
-      return refused.map(({ change }) => change.path);
+      return pathsOf(refused);
     });
   }
 
   /** The paths that stop a push of HEAD. */
   stopsPush() {
-    return withSession(this.place, async (session) => {
-      const { refused } = await decidePush(session, this.run('git rev-parse HEAD'));
-      return refused.map(({ change }) => change.path);
+    return this.ask(async (session) => {
+      const { refused } = await decidePush(session, this.oid('HEAD'));
+      return pathsOf(refused);
     });
   }
 }

@@ -8,6 +8,7 @@ import { isCoveredBy, summarize } from '../../gate/route.js';
 import type { Git } from '../../git/git.js';
 import { mergeFiles } from '../../git/merge.js';
 import { mapLimited } from '../../platform/map-limited.js';
+import { isAtHand, storeEdits } from '../content.js';
 import type { CommitBase } from '../history/commit-base.js';
 import type { Sources } from '../sources.js';
 import { worthReplaying } from './fresh-edit.js';
@@ -40,6 +41,11 @@ export async function deriveReplays(
   request: ReplayRequest,
 ): Promise<Step[]> {
   const searches = await planSearches(session, base, request);
+  // The goal's size steers the search, which has to be the same whether or not the file is staged.
+  await storeEdits(
+    session.git,
+    searches.filter(isWorthMerging).flatMap(({ goal }) => (isAtHand(session.git, goal) ? goal : [])),
+  );
   const steps: Step[] = [];
   for (let round = 0; round < mostRounds; round += 1) {
     const attempts = (
@@ -80,6 +86,10 @@ function forEachReviewer(pool: Pool, rules: Rules): Pool[] {
     ...pool,
     steps: pool.steps.filter((step) => isCoveredBy(step, reviewer)),
   }));
+}
+
+function isWorthMerging({ graph, frontier }: Search): boolean {
+  return frontier.some((onto) => graph.targetsBeyond(onto).length > 0);
 }
 
 async function chooseAttempts(git: Git, search: Search): Promise<Attempt[]> {
