@@ -52,15 +52,15 @@ export function nextStep(session: Session, situation: Situation): NextStep | und
   if (open.some(needsReviewer)) return step('Get a review', 'review');
   const id = findingsOf(open)[0]?.id;
   const argue = `If a finding is wrong, tell the reviewer why: \`${commandFor(session, `dispute ${id} --reason TEXT`, { ...situation, paths: [] })}\`.`;
-  if (scope.kind === 'staged') return step(`${argue}\nOtherwise fix it and stage the fix, then`, 'review');
-  if (isWholeRange(scope))
-    return step(`${argue}\nOtherwise have a fix committed to the branch, then`, 'review');
   // A commit cannot be edited, so its fix is made in the worktree.
-  return step(
-    `${argue}\nOtherwise fix it, then`,
-    'review',
-    scope.kind === 'commit' ? { ...situation, scope: { kind: 'worktree' } } : situation,
-  );
+  const target: Situation =
+    scope.kind === 'commit' ? { ...situation, scope: { kind: 'worktree' } } : situation;
+  return step(`${argue}\nOtherwise ${howToFix(scope)}, then`, 'review', target);
+}
+
+function howToFix(scope: Scope): string {
+  if (isWholeRange(scope)) return 'have a fix committed to the branch';
+  return scope.kind === 'staged' || scope.kind === 'commit' ? 'fix it and stage the fix' : 'fix it';
 }
 
 /** A command that acts on the same scope and paths. */

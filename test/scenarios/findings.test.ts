@@ -49,6 +49,14 @@ test('a blocking finding is shown with its code, and refuses the commit', () => 
   `);
 });
 
+test('where the fault is staged and its fix is not, the refusal says to stage it', () => {
+  const project = new Project({ config: { checkpoints: 'wip' } });
+  project.run('echo FAULT >> a.js; git add a.js; review-gate review || sed -i s/FAULT/fixed/ a.js');
+  project.review();
+  expect(project.refuses('git commit -m done')).toContain('fix it and stage the fix');
+  project.allows('git add a.js && git commit -m done');
+});
+
 test('a fix is reviewed with the finding, and clears it', () => {
   const { project, id } = blocked();
   project.run('sed -i s/FAULT/fixed/ a.js');
