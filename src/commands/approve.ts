@@ -10,7 +10,6 @@ import type { FileStatus } from '../gate/decision.js';
 import { stateOf, unsatisfied } from '../gate/decision.js';
 import { withoutHolds } from '../gate/record.js';
 import { commandFor } from '../messages/next-step.js';
-import { ownCommand } from '../messages/own-command.js';
 import { type FindingReport, findingReport, type StatusReport } from '../messages/status-report.js';
 import { requirePerson } from '../platform/person.js';
 import { workToApprove } from '../receipts/to-approve.js';
@@ -64,11 +63,11 @@ export function approveForRules({
   target,
   head,
   ...request
-}: ApproveRequest & { target: string; head: string }): Promise<boolean> {
+}: ApproveRequest & { target: string; head: string; command: string }): Promise<boolean> {
   return withSession({ ...request, network: true }, async (session) => {
     const work = await workToApprove(session, target, head);
     if (!work) return false;
-    requirePerson(session.env, 'approve', `${ownCommand(session)} attest ${target}..${head} --approve`);
+    requirePerson(session.env, 'approve', request.command);
     const { base, files, refused } = await decideWork(session, work);
     const scope = { kind: 'range', base: target, head } as const;
     const assessment = { scope, paths: [], base, state: stateOf(files), items: files, whole: files };

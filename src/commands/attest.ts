@@ -2,6 +2,8 @@ import { type Place, withSession } from '../check/session.js';
 import type { GitPath } from '../gate/change.js';
 import type { Git } from '../git/git.js';
 import { supportedGitVersion } from '../git/version.js';
+import { ownCommand } from '../messages/own-command.js';
+import { usersShell } from '../platform/shell.js';
 import { keepReceipts } from '../receipts/keep.js';
 import { requireKey } from '../receipts/publish/key.js';
 import { draftReceipts, publish } from '../receipts/publish/publish.js';
@@ -21,7 +23,7 @@ export interface AttestRequest extends Place {
   /** A name or a URL. By default, `origin`. */
   remote?: string;
   /** Runs first, as `review` or `approve`, on what this clone's records do not cover if only BASE is trusted. */
-  cover?: (options: ReviewOptions & Pick<ApproveRequest, 'only'>) => Promise<unknown>;
+  cover?: (options: ReviewOptions & Pick<ApproveRequest, 'only' | 'command'>) => Promise<unknown>;
   /** Puts the changes that rules want approved to a person. */
   confirm?: ApproveRequest['confirm'];
 }
@@ -50,7 +52,9 @@ export function attest({
     };
     // First, so that a reviewer is shown what others have found, and the receipt can say what became of it.
     const { uncovered } = await verifyAndKeep(place, request);
-    const onBase = { ...place, trusted: [base], policy };
+    const words = [text, ...(remote ? ['--remote', remote] : [])].map(usersShell(session.env).word);
+    const command = `${ownCommand(session)} attest ${words.join(' ')} --approve`;
+    const onBase = { ...place, trusted: [base], policy, command };
     const isApproval = confirm && (await approveForRules({ ...onBase, target: base, head, confirm }));
     // An approver is not asked about other files, as long as receipts cover those.
     const only = uncovered.length > 0 ? uncovered : undefined;

@@ -8,7 +8,6 @@ import { describeFinding, paragraphs } from '../../messages/lists.js';
 import type { FindingReport } from '../../messages/status-report.js';
 import { type ExitCode, exitCodes, toGateError } from '../../platform/errors.js';
 import { writeError, writeResult } from '../../platform/process.js';
-import { shellWord } from '../../platform/words.js';
 import { preReceive } from '../../receipts/pre-receive.js';
 import { annotations, jobSummary } from '../../receipts/verify/github.js';
 import { describeVerification, type Verification } from '../../receipts/verify/report.js';
@@ -88,9 +87,7 @@ async function runAttest(range: string, flags: AttestFlags): Promise<Verificatio
 }
 
 function coverFor(flags: AttestFlags, raised: FindingReport[]): AttestRequest['cover'] {
-  if (flags.approve)
-    return (options) =>
-      approve({ ...options, confirm, command: process.argv.slice(1).map(shellWord).join(' ') });
+  if (flags.approve) return (options) => approve({ ...options, confirm });
   if (!flags.review) return undefined;
   return async (options) => {
     const { findings } = await withProgress((onProgress) => review({ ...options, onProgress }));
