@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type { Assessment } from '../check/assess.js';
+import { contentOf } from '../check/content.js';
 import { reachedFrom } from '../check/evidence.js';
-import { contentOf } from '../check/proofs.js';
 import type { Session } from '../check/session.js';
 import type { Change, FileVersion, GitPath } from '../gate/change.js';
 import { afterOf, beforeOf, isRegularFile, modeOf, pathText, toGitPath } from '../gate/change.js';

@@ -1,7 +1,7 @@
 import type { Session } from '../check/session.js';
 import { usersShell } from '../platform/shell.js';
 
-/** `git clone --bare` keeps no remote-tracking branches, and without those a colleague's commit looks like debt. */
+/** `git clone --bare` keeps no remote-tracking branches, and without those a colleague's commit can look like debt. */
 export async function remoteNotes({ git, env }: Session): Promise<string[]> {
   const shell = usersShell(env);
   const question = ['config', '--name-only', '--get-regexp', '^remote\\..*\\.(url|fetch)$'];
@@ -14,6 +14,6 @@ export async function remoteNotes({ git, env }: Session): Promise<string[]> {
         .map(shell.word)
         .join(' ');
       const command = shell.inTurn(`git config ${words}`, `git fetch ${shell.word(name)}`);
-      return `The branches of ${name} are not tracked, so what you pull from it counts as unreviewed. To track them: ${command}`;
+      return `The branches of ${name} are not tracked, so what you pull from it may count as unreviewed. To track them: ${command}`;
     });
 }

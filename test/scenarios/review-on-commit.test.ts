@@ -39,7 +39,9 @@ test('a finding or a failed reviewer refuses the commit, and the index and the f
 
 test('Ctrl-C stops the review and the commit, and leaves no lock', () => {
   const project = reviewing();
-  project.duringReview(`echo $$ > ${project.root}/pid; echo '?' >> ${project.root}/screen; sleep 60`);
+  // The person types once the cursor is hidden, as it is for a question.
+  project.duringReview(`echo $$ > ${project.root}/pid
+    for try in $(seq 600); do echo '?25l' >> ${project.root}/screen; sleep 0.1; done`);
   project.edit();
   expect(project.asPerson('git commit -am x', '\x03').status).not.toBe(0);
   project.run(

@@ -4,7 +4,7 @@ import { Project } from '../support/project.js';
 test.each([
   ['a staged edit', 'git add -A && git commit -m x', 'review-gate review --staged'],
   ['commit -a', 'git commit -am x', 'review-gate review'],
-  ['a named path', 'git commit -m x a.js', 'review-gate review'],
+  ['a named path', 'git commit -m x a.js', 'review-gate review a.js'],
   ['--no-verify', 'git commit -n -am x', 'review-gate review --commit <id>'],
   ['an alias', 'git -c alias.save=commit save -am x', 'review-gate review'],
   ['an amend', 'git commit -a --amend --no-edit', 'review-gate review'],

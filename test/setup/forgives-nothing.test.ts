@@ -102,12 +102,12 @@ test('where the config is missing, the stored one is written back', () => {
 
 test.each(['baseline.json', 'policy.json', 'version.json'])('a newer %s is left alone', (name) => {
   const project = new Project();
-  project.write(`${state}/${name}`, '{"format": 2}');
+  project.write(`${state}/${name}`, '{"format": 3}');
   project.write(`${state}/dist/newer.cjs`, '');
   expect(project.transcript(init)).toBe(`exit 3
 stderr:
-review-gate: unavailable: <root>/repo/${state}/${name} was written by a newer review-gate (format 2).
+review-gate: unavailable: <root>/repo/${state}/${name} was written by a newer review-gate (format 3).
 Upgrade review-gate, then run its \`init\`.`);
-  expect(project.read(`${state}/${name}`)).toBe('{"format": 2}');
+  expect(project.read(`${state}/${name}`)).toBe('{"format": 3}');
   expect(project.exists(`${state}/dist/newer.cjs`)).toBe(true);
 });

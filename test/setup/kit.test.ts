@@ -33,6 +33,9 @@ test('init carries the settings over and says what it did', () => {
       // Who reviews: "codex", "claude", "gemini" or {"command": [...]}. By default, one that is installed.
       // "reviewer": "codex",
 
+      // "diff" keeps the reviewer to its prompt. By default it can read tracked files, but not secrets.
+      // "context": "diff",
+
       // The least severity that stops a commit: "blocker", "major", "minor" or "nit".
       // "blockOn": "major",
 
