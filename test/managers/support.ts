@@ -53,7 +53,7 @@ export const managers = {
 /** A project without the gate, with every manager on its PATH. */
 export function projectWithManagers(config = {}) {
   const project = new Project({ gated: false, config });
-  const fromNpm = ['husky', 'lefthook', 'lint-staged', 'prek', 'simple-git-hooks'];
+  const fromNpm = ['husky', 'lefthook', 'lint-staged', 'prek', 'prettier', 'simple-git-hooks'];
   for (const name of [...fromNpm, 'pre-commit', 'git-lfs']) {
     const file = fromNpm.includes(name)
       ? path.join(process.env.MANAGERS_FOLDER ?? '', 'node_modules/.bin', name)
