@@ -43,7 +43,7 @@ test('prettier on a partly staged file costs one call, and its sweep none', () =
   expect(project.run('git show HEAD:a.js | head -2; tail -1 a.js')).toBe(
     'let staged = f("x");\n2;\nlet   later',
   );
-  expect(project.takeChangedLines()).toEqual(['-1']);
+  expect(project.takePrompts()).toEqual([expect.stringContaining('\n-1;\n+let staged = f("x");\n 2;\n')]);
   project.run('git checkout -q a.js; prettier --write b.js; review-gate review');
   project.allows('git commit -qam sweep 2>/dev/null && git push -q 2>/dev/null');
   expect(project.takePrompts()).toEqual([]);
