@@ -1,6 +1,7 @@
 import { hashFiles } from '../fingerprint/hash-files.js';
-import { absent, type FileVersion, hasBlob, isRegularFile, oidOf } from '../gate/change.js';
+import { type FileVersion, hasBlob, isRegularFile, oidOf } from '../gate/change.js';
 import { largestShown } from '../gate/withheld.js';
+import type { GitObject } from '../git/cat-file.js';
 import type { Git } from '../git/git.js';
 import { readIfExactly, type Sample, sampleFile, statFile } from '../git/worktree.js';
 
@@ -14,20 +15,33 @@ function sampleLength(size: number): number {
 
 /** Nothing, if git does not have the blob. */
 export async function sampleBlob(git: Git, { version }: FileVersion): Promise<Sample | undefined> {
-  const size = hasBlob(version) ? (await git.info(oidOf(version)))?.size : undefined;
-  if (size === undefined) return undefined;
-  if (sampleLength(size) === size) return { size, bytes: (await git.read(oidOf(version))).content };
-  const { stdout } = await git.run(['cat-file', 'blob', oidOf(version)], {
+  const object = hasBlob(version) ? await git.info(oidOf(version)) : undefined;
+  return object && sampleObject(git, object);
+}
+
+/**
+ * Like `sampleBlob`, for a version that may be only on disk: git has no blob of an edit that is not staged.
+ * Nothing is read unless its size `isWanted`.
+ */
+export async function sampleEdit(
+  git: Git,
+  { path, version }: FileVersion,
+  isWanted = (_size: number): boolean => true,
+): Promise<Sample | undefined> {
+  if (!hasBlob(version)) return undefined;
+  const object = await git.info(oidOf(version));
+  if (object) return isWanted(object.size) ? sampleObject(git, object) : undefined;
+  const sample = sampleFile(git.repo, path, (size) => (isWanted(size) ? sampleLength(size) : 0));
+  return sample && isWanted(sample.size) ? sample : undefined;
+}
+
+async function sampleObject(git: Git, { oid, size }: GitObject): Promise<Sample> {
+  if (sampleLength(size) === size) return { size, bytes: (await git.read(oid)).content };
+  const { stdout } = await git.run(['cat-file', 'blob', oid], {
     stopAfter: headLength,
     config: ['core.bigFileThreshold=1m'],
   });
   return { size, bytes: stdout };
-}
-
-/** Like `sampleBlob`, for a version that may be only on disk: git has no blob of an edit that is not staged. */
-export async function sampleEdit(git: Git, file: FileVersion): Promise<Sample | undefined> {
-  if (file.version === absent) return undefined;
-  return (await sampleBlob(git, file)) ?? sampleFile(git.repo, file.path, sampleLength);
 }
 
 /** Gives git the blobs of those versions that are only on disk, in the scratch folder. */

@@ -20,6 +20,8 @@ const mostWithFindings = 64;
 export class EvidenceLoader {
   /** The paths for which the search for replays ended at one of its bounds. */
   readonly cutShort = new Set<GitPath>();
+  /** By `keyOf`, the versions that were found to have a line that no reviewed version has. */
+  readonly freshEdits = new Set<string>();
   private readonly facts = new Map<string, Facts>();
   private readonly closed = new Set<string>();
   private readonly byRecord = new Map<string, Map<GitPath, Facts[]>>();

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type { Change, Version } from '../gate/change.js';
-import { absent, afterOf, beforeOf, isRegularFile, modeOf } from '../gate/change.js';
+import { absent, afterOf, beforeOf, isRegularFile, keyOf, modeOf } from '../gate/change.js';
 import { liesBetween } from '../gate/proofs/part.js';
 import { holdsOwnVersion, provenStep } from '../gate/proofs/proof.js';
 import type { Step } from '../gate/record.js';
@@ -34,6 +34,7 @@ export async function deriveVersionBumps({ git, loader }: Sources, changes: Chan
 
 /** Whether a change goes part of the way of a covered one. */
 export async function isPart(session: Sources, base: CommitBase, change: Change): Promise<boolean> {
+  if (session.loader.freshEdits.has(keyOf(afterOf(change)))) return false;
   const reached = await reachedFrom(session, base, { ...beforeOf(change), formerPath: change.formerPath });
   const wholes = reached.filter(({ verdict }) => verdict.state === 'covered').map((judged) => judged.change);
   const textAt = async (version: Version): Promise<string | undefined> =>

@@ -1,13 +1,4 @@
-import {
-  absent,
-  afterOf,
-  beforeOf,
-  type Change,
-  type FileVersion,
-  type GitPath,
-  hasBlob,
-  oidOf,
-} from '../gate/change.js';
+import { absent, afterOf, beforeOf, type Change, type FileVersion, type GitPath } from '../gate/change.js';
 import type { FileStatus } from '../gate/decision.js';
 import { hasSecretName, isCopy, isFilledIn, isTemplate, mayBeCopy, settingsIn } from '../gate/secrets.js';
 import { textOf } from '../gate/text.js';
@@ -73,8 +64,10 @@ export class Withholding {
     if (reason || !sample) return reason;
 
     this.known ??= this.linesOfAll(this.atHand.filter((other) => hasSecretName(other.path)));
+    const found = mayBeCopy(textIn(sample), isNew) ? await this.search(path) : [];
+    const originals = [...(await this.known), ...found];
+    if (originals.length === 0) return undefined;
     const lines = linesOf(sample);
-    const originals = [...(await this.known), ...(mayBeCopy(lines, isNew) ? await this.search(path) : [])];
     const alike = originals.filter((original) => isCopy(lines, original));
     if (alike.length === 0) return undefined;
     if (!isTemplate(path)) return 'secret';
@@ -107,15 +100,16 @@ export class Withholding {
   }
 
   /** A file of middling size is neither a key nor too large, and is not read. */
-  private async sample(file: FileVersion): Promise<Sample | undefined> {
-    const { git } = this;
-    if (!hasBlob(file.version)) return undefined;
-    const { size = 0 } = (await git.info(oidOf(file.version))) ?? statFile(git.repo, file.path) ?? {};
-    return size > largestLoose && size <= largestShown ? undefined : sampleEdit(git, file);
+  private sample(file: FileVersion): Promise<Sample | undefined> {
+    return sampleEdit(this.git, file, (size) => size <= largestLoose || size > largestShown);
   }
 }
 
-/** A binary has none, under any name. */
 function linesOf(sample: Sample | undefined): Lines {
-  return settingsIn((sample && sample.size <= largestLoose && textOf('' as GitPath, sample.bytes)) || '');
+  return settingsIn(textIn(sample));
+}
+
+/** A binary has none, under any name. */
+function textIn(sample: Sample | undefined): string {
+  return (sample && sample.size <= largestLoose && textOf('' as GitPath, sample.bytes)) || '';
 }

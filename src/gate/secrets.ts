@@ -37,13 +37,18 @@ const lineOfKey =
 
 /** Whether a text is a private key and nothing else. One that stands in other text is masked instead. */
 export function isPrivateKey(text: string): boolean {
-  return privateKey.test(text) && text.split('\n').every((line) => lineOfKey.test(line.trim()));
+  const hasHeader = ['PRIVATE KEY', 'Private-Lines', 'AGE-SECRET-KEY'].some((words) => text.includes(words));
+  return hasHeader && privateKey.test(text) && text.split('\n').every((line) => lineOfKey.test(line.trim()));
 }
 
 /** The lines that say something, without what a copy gains or loses on its way into another file. */
-export function settingsIn(text: string): Set<string> {
-  const lines = text.split('\n').map((line) => line.trim().replace(/^export |,$/g, ''));
-  return new Set(lines.filter((line) => /\w/.test(line) && !/^(#|;|\/\/ )|[=:]$/.test(line)));
+export function settingsIn(text: string, most = Number.POSITIVE_INFINITY): Set<string> {
+  const settings = new Set<string>();
+  for (const [written] of text.matchAll(/[^\n]+/g)) {
+    const line = written.trim().replace(/^export |,$/g, '');
+    if (/\w/.test(line) && !/^(#|;|\/\/ )|[=:]$/.test(line) && settings.add(line).size === most) break;
+  }
+  return settings;
 }
 
 const variable = /^[A-Za-z_][\w.]*=|^[^\s(;]{16,}$/;
@@ -51,14 +56,19 @@ const setting = /^(- )?["']?[\w.@/-]+["']? *[=:]|^(machine|login|password) |^[^\
 const credential =
   /(pass(word|wd)?|secret|token|[_.-]key|apikey|credentials?)(_base)?["']? *[=: ] *["']?(?!\W*(your|change|example|xxx)|[$<{])[^\s"']{4}|:\/\/[^\s/]{0,99}:[^\s/]{1,99}@|"terraform_version"/i;
 
+const linesJudgedBy = 12;
+
 /**
- * Whether these lines could be those of a secret file, so that a search for it is worth its time.
+ * Whether a text starts as a secret file would, so that a search for its original is worth the time.
  * A file that is not new has to look more like one, or every edit to a manifest would pay for the search.
  */
-export function mayBeCopy(lines: Set<string>, isNew: boolean): boolean {
-  const all = [...lines].map((line) => line.slice(0, 500));
-  const mostAre = (kind: RegExp): boolean => all.filter((line) => kind.test(line)).length * 2 > all.length;
-  return mostAre(variable) || (mostAre(setting) && (isNew || all.some((line) => credential.test(line))));
+export function mayBeCopy(text: string, isNew: boolean): boolean {
+  const cut = (lines: Set<string>): string[] => [...lines].map((line) => line.slice(0, 500));
+  const first = cut(settingsIn(text, linesJudgedBy));
+  const mostAre = (kind: RegExp): boolean =>
+    first.filter((line) => kind.test(line)).length * 2 > first.length;
+  const holdsCredential = (): boolean => cut(settingsIn(text)).some((line) => credential.test(line));
+  return mostAre(variable) || (mostAre(setting) && (isNew || holdsCredential()));
 }
 
 /** Half of the lines are the same, on average. That is what git asks of a rename. */

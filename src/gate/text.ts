@@ -60,7 +60,7 @@ export function escapeBytes(content: Buffer): string {
 
 /** Counts the control characters that no text encoding has a use for. */
 function isNoise(bytes: Buffer): boolean {
-  let controls = 0;
-  for (const byte of bytes) if (byte < 9 || (byte > 13 && byte < 32 && byte !== 27)) controls += 1;
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is counted.
+  const controls = bytes.toString('latin1').replace(/[^\0-\x08\x0e-\x1a\x1c-\x1f]+/g, '').length;
   return controls > 1 && controls > bytes.length * mostNoise;
 }

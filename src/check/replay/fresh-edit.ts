@@ -6,6 +6,7 @@ import type { Git } from '../../git/git.js';
 import { readIfExactly } from '../../git/worktree.js';
 import { mapLimited } from '../../platform/map-limited.js';
 import { sampleBlob } from '../content.js';
+import type { Sources } from '../sources.js';
 import type { Pool } from './replay-pools.js';
 
 const mostCompared = 32;
@@ -17,7 +18,10 @@ const bytesSearched = 2000;
  * merged onto the start, in case the user has undone the rest. But a merge makes up no lines: if the file
  * has one that no known version had, it is a fresh edit, and those merges would lead nowhere.
  */
-export async function worthReplaying(git: Git, { goal, starts, steps }: Pool): Promise<Step[]> {
+export async function worthReplaying(
+  { git, loader }: Sources,
+  { goal, starts, steps }: Pool,
+): Promise<Step[]> {
   const [start, ...otherStarts] = starts;
   const hasRounds = steps.some(({ from }) => from === start?.version);
   const isKnown = steps.some(({ to }) => to === goal.version);
@@ -28,8 +32,9 @@ export async function worthReplaying(git: Git, { goal, starts, steps }: Pool): P
   if (targets.length > mostCompared) return steps;
   const isRound = (target: FileVersion): boolean => graph.lineage(target).map(keyOf).includes(keyOf(start));
   const rounds = new Set(targets.filter(isRound).map(keyOf));
-  const isFresh = rounds.size > 1 && (await hasLineBeyond(git, goal, [...targets, start]));
-  return isFresh ? steps.filter((step) => !rounds.has(keyOf(targetOf(step)))) : steps;
+  if (!(await hasLineBeyond(git, goal, [...targets, start]))) return steps;
+  loader.freshEdits.add(keyOf(goal));
+  return steps.filter((step) => !rounds.has(keyOf(targetOf(step))));
 }
 
 /** Looks only where the file first departs from the newest source, which is where a new line would be. */

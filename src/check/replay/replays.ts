@@ -72,7 +72,7 @@ async function planSearches(session: Sources, base: CommitBase, request: ReplayR
   const spent = await unusableCommits(session, base, [...commits]);
   return mapLimited(pools, async (pool) => {
     const { goal, starts } = pool;
-    const steps = request.onTheWay ? pool.steps : await worthReplaying(session.git, pool);
+    const steps = request.onTheWay ? pool.steps : await worthReplaying(session, pool);
     const graph = new StepGraph(steps.filter((step) => !restsOnAny(step, spent)));
     return { graph, goal, frontier: [...starts], seen: new Set(starts.map(keyOf)) };
   });

@@ -35,7 +35,7 @@ const modelStats = v.object({
 });
 const output = v.object({
   response: v.optional(v.string(), ''),
-  error: v.optional(v.object({ message: v.string() })),
+  error: v.optional(v.object({ message: v.string(), code: v.fallback(v.number(), 0) })),
   stats: v.fallback(v.optional(v.object({ models: v.record(v.string(), modelStats) })), undefined),
 });
 
@@ -61,7 +61,10 @@ export const gemini: VendorCli = {
   read({ stdout, stderr }): Reading {
     // The report of an API error is the end of stderr, after a stack trace.
     const result = readJson(output, stdout) ?? readJson(output, stderr.slice(stderr.lastIndexOf('\n{') + 1));
-    if (result?.error) return { failure: result.error.message, aside: result.response };
+    if (result?.error) {
+      const { message, code } = result.error;
+      return { failure: code >= 400 ? `${message} (HTTP ${code})` : message, aside: result.response };
+    }
     const used = Object.values(result?.stats?.models ?? {}).map(({ tokens }) => tokens);
     return {
       // A model that copies an escaped `@` may or may not double the backslash for JSON.
