@@ -1,4 +1,12 @@
-import { absent, afterOf, beforeOf, type Change, type FileVersion, type GitPath } from '../gate/change.js';
+import {
+  absent,
+  afterOf,
+  beforeOf,
+  type Change,
+  type FileVersion,
+  type GitPath,
+  keyOf,
+} from '../gate/change.js';
 import type { FileStatus } from '../gate/decision.js';
 import { hasSecretName, isCopy, isFilledIn, isTemplate, mayBeCopy, settingsIn } from '../gate/secrets.js';
 import { textOf } from '../gate/text.js';
@@ -12,6 +20,9 @@ import { sampleEdit } from './content.js';
 import { committedSecrets, secretsInFolder, secretsOnDisk } from './secret-files.js';
 
 type Lines = Set<string>;
+
+/** By `keyOf`, those that look like no secret in themselves. A review asks about each file twice. */
+const plainVersions = new WeakMap<Git, Set<string>>();
 
 /** The changes that no model may be shown, and why. Only a person covers them. */
 export async function findWithheld(
@@ -38,13 +49,17 @@ export async function findWithheld(
 export class Withholding {
   private known?: Promise<Lines[]>;
   private searched?: Promise<Lines[]>;
+  private readonly plain: Set<string>;
 
   /** Originals are sought in `commits` and their history, on disk, and among the files `atHand`. */
   constructor(
     private readonly git: Git,
     private readonly commits: string[],
     private readonly atHand: FileVersion[] = [],
-  ) {}
+  ) {
+    this.plain = plainVersions.get(git) ?? new Set();
+    plainVersions.set(git, this.plain);
+  }
 
   /** A diff shows both of its sides, so both count. */
   async ofChange(change: Change): Promise<Withheld | undefined> {
@@ -59,15 +74,19 @@ export class Withholding {
   async of(file: FileVersion, isNew = true): Promise<Withheld | undefined> {
     const { path } = file;
     if (file.version === absent) return undefined;
+    this.known ??= this.linesOfAll(this.atHand.filter((other) => hasSecretName(other.path)));
+    const known = await this.known;
+    if (known.length === 0 && this.plain.has(keyOf(file))) return undefined;
     const sample = hasSecretName(path) ? undefined : await this.sample(file);
     const reason = reasonToWithhold(path, sample);
     if (reason || !sample) return reason;
 
-    this.known ??= this.linesOfAll(this.atHand.filter((other) => hasSecretName(other.path)));
-    const found = mayBeCopy(textIn(sample), isNew) ? await this.search(path) : [];
-    const originals = [...(await this.known), ...found];
+    const text = textIn(sample);
+    if (!mayBeCopy(text, true)) this.plain.add(keyOf(file));
+    const isSought = !this.plain.has(keyOf(file)) && mayBeCopy(text, isNew);
+    const originals = [...known, ...(isSought ? await this.search(path) : [])];
     if (originals.length === 0) return undefined;
-    const lines = linesOf(sample);
+    const lines = settingsIn(text);
     const alike = originals.filter((original) => isCopy(lines, original));
     if (alike.length === 0) return undefined;
     if (!isTemplate(path)) return 'secret';

@@ -37,8 +37,8 @@ const lineOfKey =
 
 /** Whether a text is a private key and nothing else. One that stands in other text is masked instead. */
 export function isPrivateKey(text: string): boolean {
-  const hasHeader = ['PRIVATE KEY', 'Private-Lines', 'AGE-SECRET-KEY'].some((words) => text.includes(words));
-  return hasHeader && privateKey.test(text) && text.split('\n').every((line) => lineOfKey.test(line.trim()));
+  for (const [line] of text.matchAll(/[^\n]+/g)) if (!lineOfKey.test(line.trim())) return false;
+  return privateKey.test(text);
 }
 
 /** The lines that say something, without what a copy gains or loses on its way into another file. */

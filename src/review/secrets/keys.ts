@@ -48,17 +48,17 @@ function bodyAt(text: string, start: number): Secret {
   return lines;
 }
 
-// Written as `{40,}`, it would run out of stack on a few megabytes.
-const encodedLine = /(?<![A-Za-z\d+/])[A-Za-z\d+/]{40}[A-Za-z\d+/]*={0,2}/g;
+const shortestEncoded = 40;
+const encodedRun = /[A-Za-z\d+/]+={0,2}/y;
+const isEncoding = Array.from({ length: 128 }, (_, code) => /[A-Za-z\d+/]/.test(String.fromCharCode(code)));
 const nextLine = /(?:\r?\n|\\n)[ \t]{0,40}(?<value>[A-Za-z\d+/]+={0,2})/dy;
 
 /** Looks inside base64. Only the part that encodes a secret is masked, so nothing can ride along with one. */
 export function findInBase64(text: string, findPlain: (text: string) => Secret[]): Secret[] {
   const secrets: Secret[][] = [];
-  encodedLine.lastIndex = 0;
-  for (let match = encodedLine.exec(text); match; match = encodedLine.exec(text)) {
-    const lines = wrappedLines(text, [match.index, encodedLine.lastIndex]);
-    encodedLine.lastIndex = (lines.at(-1) as Span)[1];
+  for (let first = encodedLineFrom(text, 0); first; ) {
+    const lines = wrappedLines(text, first);
+    first = encodedLineFrom(text, (lines.at(-1) as Span)[1]);
     const decoded = Buffer.from(lines.map((line) => text.slice(...line)).join(''), 'base64').toString(
       'latin1',
     );
@@ -66,6 +66,18 @@ export function findInBase64(text: string, findPlain: (text: string) => Secret[]
     secrets.push(found.map((secret) => encodedSpans(secret, lines)));
   }
   return secrets.flat();
+}
+
+/** The next long run of base64. Each stretch is read from its end, so most of a text is never looked at. */
+function encodedLineFrom(text: string, from: number): Span | undefined {
+  for (let start = from; start + shortestEncoded <= text.length; ) {
+    let at = start + shortestEncoded;
+    while (at > start && isEncoding[text.charCodeAt(at - 1)]) at -= 1;
+    encodedRun.lastIndex = start;
+    if (at === start && encodedRun.test(text)) return [start, encodedRun.lastIndex];
+    start = at;
+  }
+  return undefined;
 }
 
 /** An encoder fills every line but the last. */

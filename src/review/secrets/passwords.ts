@@ -21,7 +21,8 @@ const assignments = [
   // `define('DB_PASSWORD', '…')`, `setPassword("…")`, `PASSWORD '…'`, and a value on the next line.
   String.raw`(?<argument>${quote},${space}|\(| |${space}[=:]\r?\n${space})${quotedValue}`,
   `>${bareValue}(?=</)`,
-].map((rest) => new RegExp(name + rest, 'dgi'));
+].map((rest) => new RegExp(name + rest, 'dyi'));
+const nameStart = new RegExp(`${passwordName}|${keyName}`, 'gi');
 
 const urlPassword = /:\/\/[^\s:/@"'`]{0,200}:(?<value>[^\s/"'`\\]{3,500})@[\w[$]/dg;
 const urlToken = /:\/\/(?<value>[\w-]{20,200})(?::[\w-]{0,20})?@\w/dg;
@@ -49,21 +50,50 @@ const secretKind =
 /** Credentials that are known only by where they stand. `file` is empty for prose. */
 export function findPasswords(text: string, file: string): Secret[] {
   const secrets: Secret[] = [];
-  const collect = (pattern: RegExp, accepts: (value: string, match: RegExpExecArray) => boolean): void => {
-    for (const match of text.matchAll(pattern)) {
+  const collect = (
+    matches: Iterable<RegExpExecArray>,
+    accepts: (value: string, match: RegExpExecArray) => boolean,
+  ): void => {
+    for (const match of matches) {
       const value = match.groups?.value as string;
       if (isLiteral(value) && accepts(value, match)) secrets.push([valueSpan(match)]);
     }
   };
   const isValues = file !== '' && holdsValues(text, file);
   const takesBareValues = isValues || settingsFile.test(file);
+  const starts = namesIn(text);
   for (const pattern of assignments) {
-    collect(pattern, (value, match) => isCredential(value, match, takesBareValues));
+    collect(matchesAt(starts, pattern, text), (value, match) => isCredential(value, match, takesBareValues));
   }
-  collect(urlPassword, (value) => !/^(pass(word|wd)?|pwd|secret|token|x-oauth-basic)$/i.test(value));
-  collect(urlToken, looksRandom);
-  if (isValues) collect(anyValue, looksRandom);
+  collect(
+    text.matchAll(urlPassword),
+    (value) => !/^(pass(word|wd)?|pwd|secret|token|x-oauth-basic)$/i.test(value),
+  );
+  collect(text.matchAll(urlToken), looksRandom);
+  if (isValues) collect(text.matchAll(anyValue), looksRandom);
   return secrets;
+}
+
+/** Where each name starts. Two may overlap, as in `secretoken`. */
+function namesIn(text: string): number[] {
+  const starts: number[] = [];
+  for (let match = nameStart.exec(text); match; match = nameStart.exec(text)) {
+    starts.push(match.index);
+    nameStart.lastIndex = match.index + 1;
+  }
+  return starts;
+}
+
+/** Like `matchAll`, for a sticky pattern that can only start at these places. So the text is searched once for all. */
+function* matchesAt(starts: number[], pattern: RegExp, text: string): Generator<RegExpExecArray> {
+  let end = 0;
+  for (const start of starts) {
+    pattern.lastIndex = start;
+    const match = start >= end && pattern.exec(text);
+    if (!match) continue;
+    end = pattern.lastIndex;
+    yield match;
+  }
 }
 
 /** Where a random value is a secret under any name: that includes a `.env` whose original is gone. */

@@ -19,7 +19,7 @@ const frames: ((image: string) => boolean)[] = [
  */
 export function withoutImages(name: string, text: string): string {
   // A note that came with the file could make a change look like none.
-  if (hasImageNotes(text)) return text;
+  if (!text.includes('image/') || hasImageNotes(text)) return text;
   const inNotebook = (encoded: string): string =>
     noteFor(encoded.replaceAll('\\n', ''), () => true) ?? encoded;
   const isFramed = (image: string): boolean => frames.some((fits) => fits(image));
