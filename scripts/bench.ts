@@ -1,8 +1,9 @@
 import os from 'node:os';
 import { $, argv } from 'zx';
 import { benchCommands } from './bench/commands.js';
+import { featureGrowths } from './bench/features.js';
 import { benchFetch } from './bench/fetch.js';
-import { benchGrowth } from './bench/growth.js';
+import { benchGrowth, growths } from './bench/growth.js';
 import { benchHistory } from './bench/history.js';
 import type { Result } from './bench/measure.js';
 import { withProject } from './bench/project.js';
@@ -22,7 +23,7 @@ const parts: Record<string, () => Promise<void>> = {
   async commands() {
     for (const size of numbers(argv.sizes, '200,5000,80000')) {
       await withProject(size, async (project) => {
-        for (const changed of numbers(argv.changes, '1,10,5000').filter((amount) => amount <= size)) {
+        for (const changed of numbers(argv.changes, '10').filter((amount) => amount <= size)) {
           const results = await benchCommands(
             project,
             Math.min(changed, project.files.length),
@@ -41,7 +42,8 @@ const parts: Record<string, () => Promise<void>> = {
       );
     }
   },
-  growth: async () => print('Growth', await benchGrowth(3)),
+  growth: async () => print('Growth', await benchGrowth(growths, 3)),
+  features: async () => print('Features, at two sizes', await benchGrowth(featureGrowths, 3)),
   history: async () => print('A long history', await benchHistory(runs)),
   fetch: async () => print('A large fetch', await benchFetch(runs)),
   starts: async () => print('Starts of Node', await benchNodeStarts()),

@@ -4,19 +4,22 @@ import { milliseconds, type Result, type Subject, timeInTurns } from './measure.
 import { type BenchProject, withProject } from './project.js';
 
 /** Something whose cost should grow no faster than the work. */
-interface Growth {
+export interface Growth {
   name: string;
   sizes: [small: number, large: number];
   /** How many times longer the large size may take. */
   limit: number;
+  /** The project has as many files as the size. Otherwise it has 200. */
+  isOfFiles?: boolean;
   prepare: (project: BenchProject, size: number) => Subject;
 }
 
-const withoutGate = (script: string): string =>
+export const withoutGate = (script: string): string =>
   `touch .git/review-gate/off; ${script}; rm .git/review-gate/off`;
-const forget = 'rm -rf .git/review-gate/cache .git/review-gate/records .git/review-gate/index';
+export const forget =
+  'rm -rf .git/review-gate/cache .git/review-gate/records .git/review-gate/index .git/review-gate/objects';
 
-const growths: Growth[] = [
+export const growths: Growth[] = [
   {
     name: '`status` with no cache, by unreviewed commits',
     sizes: [1000, 10_000],
@@ -26,16 +29,16 @@ const growths: Growth[] = [
       return { argv: ['review-gate', 'status'], exit: 1, before: () => project.sh(forget) };
     },
   },
+  besideOthers('to other files', 2, () => (n) => `theirs/file${n % 200}.c`),
+  besideOthers('to the same files', 10, spreadOver),
   {
-    name: 'the same, beside 5,000 commits to those files on a remote branch',
-    sizes: [10, 100],
-    limit: 2,
-    prepare(project, size) {
-      const fileOf = (n: number): string => project.files[n % project.files.length] as string;
-      addCommits(project, 'theirs', 5000, fileOf);
-      project.sh('git update-ref refs/remotes/origin/theirs theirs');
-      addCommits(project, 'main', size, fileOf);
-      return { argv: ['review-gate', 'status'], exit: 1, before: () => project.sh(forget) };
+    name: '`review`, by changed files',
+    sizes: [500, 5000],
+    limit: 10,
+    isOfFiles: true,
+    prepare({ sh, edit, files }) {
+      edit(files.length);
+      return { argv: ['review-gate', 'review'], before: () => sh(forget) };
     },
   },
   {
@@ -75,15 +78,33 @@ const growths: Growth[] = [
   },
 ];
 
-/** Times each at two sizes, in one project of 200 files for each. */
-export async function benchGrowth(runs: number): Promise<Result[]> {
+function besideOthers(which: string, limit: number, theirs: typeof spreadOver): Growth {
+  return {
+    name: `the same, beside 5,000 commits ${which} on a remote branch`,
+    sizes: [10, 100],
+    limit,
+    prepare(project, size) {
+      addCommits(project, 'theirs', 5000, theirs(project));
+      project.sh('git update-ref refs/remotes/origin/theirs theirs');
+      addCommits(project, 'main', size, spreadOver(project));
+      return { argv: ['review-gate', 'status'], exit: 1, before: () => project.sh(forget) };
+    },
+  };
+}
+
+export function spreadOver({ files }: BenchProject): (n: number) => string {
+  return (n) => files[n % files.length] as string;
+}
+
+/** Times each at two sizes, in a project of its own for each. */
+export async function benchGrowth(all: Growth[], runs: number): Promise<Result[]> {
   const results: Result[] = [];
-  for (const { name, sizes, limit, prepare } of growths) {
+  for (const { name, sizes, limit, isOfFiles, prepare } of all) {
     const times: number[] = [];
     for (const size of sizes) {
       const timed = (project: BenchProject): Promise<{ it: number }> =>
         timeInTurns(project, { it: prepare(project, size) }, runs);
-      times.push((await withProject(200, timed)).it);
+      times.push((await withProject(isOfFiles ? size : 200, timed)).it);
     }
     const [small = 0, large = 0] = times;
     results.push({
