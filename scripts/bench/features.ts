@@ -71,7 +71,7 @@ const features: Omit<Growth, 'limit'>[] = [
     sizes: [50, 500],
     isOfFiles: true,
     prepare({ top, sh, files }) {
-      const format = ['sed', '-i', 's/^\t*/ /'];
+      const format = ['sed', '-i', 's/^[ \t]*//'];
       fs.writeJsonSync(path.join(top, '.review-gate.json'), { reviewer: { command: ['false'] }, format });
       sh(publish);
       sh(`xargs sed -i '${format[2]}'`, { input: files.join('\n') });
