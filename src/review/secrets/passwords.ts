@@ -20,11 +20,16 @@ const assignments = [
   ...links.flatMap((link) => [link + quotedValue, link + bareValue]),
   // `define('DB_PASSWORD', '…')`, `setPassword("…")`, `PASSWORD '…'`, and a value on the next line.
   String.raw`(?<argument>${quote},${space}|\(| |${space}[=:]\r?\n${space})${quotedValue}`,
+  // What stands in for a variable that is not set.
+  String.raw`(?:${quote})?[)\]]?\s{0,40}(?:\|\|=?|\?\?=?|\?:|or )\s{0,40}${quotedValue}`,
+  // A Dockerfile's `ENV NAME value`, and `--password value`.
+  String.raw`(?<=(?:\bENV |--)[\w-]{1,60})(?<argument> )(?!-)${bareValue}`,
   `>${bareValue}(?=</)`,
 ].map((rest) => new RegExp(name + rest, 'dyi'));
 const nameStart = new RegExp(`${passwordName}|${keyName}`, 'gi');
 
 const urlPassword = /:\/\/[^\s:/@"'`]{0,200}:(?<value>[^\s/"'`\\]{3,500})@[\w[$]/dg;
+const userPassword = / (?:-u|--user)[ =]["']?[\w.@-]{1,100}:(?<value>[^\s"'`\\;,&<>]{1,200})/dg;
 const urlToken = /:\/\/(?<value>[\w-]{20,200})(?::[\w-]{0,20})?@\w/dg;
 const anyValue = /[=:][ \t]{0,40}["']?(?<value>[\w+/-]{16,4000}={0,2})["']?[ \t]{0,40},?\r?$/dgm;
 
@@ -69,6 +74,7 @@ export function findPasswords(text: string, file: string): Secret[] {
     text.matchAll(urlPassword),
     (value) => !/^(pass(word|wd)?|pwd|secret|token|x-oauth-basic)$/i.test(value),
   );
+  collect(text.matchAll(userPassword), (value) => isMixed(value) || looksRandom(value));
   collect(text.matchAll(urlToken), looksRandom);
   if (isValues) collect(text.matchAll(anyValue), looksRandom);
   return secrets;
@@ -122,8 +128,11 @@ function isCredential(value: string, match: RegExpExecArray, takesBareValues: bo
   if (!quote && !takesBareValues) return looksRandom(value) && !/[.([]/.test(value);
   if (looksRandom(value)) return true;
   if (value.length < 4) return false;
-  const isMixed = /\d/.test(value) && /[a-z]/i.test(value);
-  if (!password) return isMixed && value.length >= 8 && !argument;
-  if (argument) return isMixed;
+  if (!password) return isMixed(value) && value.length >= 8 && !argument;
+  if (argument) return isMixed(value);
   return /\d/.test(value) || (value.length >= 6 && !label.test(value));
+}
+
+function isMixed(value: string): boolean {
+  return /\d/.test(value) && /[a-z]/i.test(value);
 }
