@@ -178,3 +178,10 @@ describe('several reviewers', () => {
     project.allows('git commit -am x');
   });
 });
+
+test('doctor notes the rules that match no file, and only those', () => {
+  const rules = ['src', 'gone'].map((folder) => ({ paths: [folder], blockOn: 'nit' }));
+  expect(new Project({ config: { rules } }).run('cd src; review-gate doctor')).toContain(
+    '2 rules; rule 2 (gone) matches no tracked file',
+  );
+});

@@ -39,7 +39,7 @@ function checkPeople({ repo }: Session, config: Config): Check[] {
 async function checkPaths({ git }: Session, config: Config): Promise<Check[]> {
   const { rules: settings = [], blockOn } = config;
   if (settings.length === 0) return [];
-  const { stdout } = await git.run(['ls-files', '-z', '--full-name', '--', ':/']);
+  const { stdout } = await git.run(['ls-files', '-z']);
   const files = stdout.toString('latin1').split('\0').filter(Boolean) as GitPath[];
   const { byPath } = rulesByPathOf(config);
   const remarks = settings.flatMap((setting, index) => {
