@@ -79,21 +79,23 @@ export class EvidenceLoader {
   }
 
   trailsIn(records: StoredRecord[], path: GitPath): Trail[] {
-    return records.flatMap((record) =>
-      (record.kind === 'review' ? record.findings : []).flatMap((finding) => {
-        const hold = finding.holds.find((file) => file.path === path);
-        const history = hold ? this.records.aboutFinding(finding.id) : [];
-        if (!hold || history.some(({ kind }) => kind === 'closure')) return [];
-        const resolutions = history.flatMap((other) => (other.kind === 'review' ? other.resolved : []));
-        const isLocal = record.worktree === this.records.worktree;
-        return toTrail(
-          withoutHolds(finding),
-          hold,
-          isLocal,
-          resolutions.filter(({ id }) => id === finding.id),
-        );
-      }),
-    );
+    return records
+      .filter((record) => record.kind === 'review')
+      .flatMap((record) =>
+        record.findings.flatMap((finding) => {
+          const hold = finding.holds.find((file) => file.path === path);
+          const history = hold ? this.records.aboutFinding(finding.id) : [];
+          if (!hold || history.some(({ kind }) => kind === 'closure')) return [];
+          const resolutions = history.flatMap((other) => (other.kind === 'review' ? other.resolved : []));
+          const isLocal = record.worktree === this.records.worktree && !record.isOfBranch;
+          return toTrail(
+            withoutHolds(finding),
+            hold,
+            isLocal,
+            resolutions.filter(({ id }) => id === finding.id),
+          );
+        }),
+      );
   }
 
   /** The latest reviewed, recorded and trusted steps on a path, wherever they lead, the newest first. */

@@ -1,17 +1,20 @@
 import type { Change, FileVersion, GitPath } from '../gate/change.js';
 import { afterOf, beforeOf } from '../gate/change.js';
+import { findingsOf } from '../gate/decision.js';
 import type { Trail } from '../gate/evidence.js';
 import { openFindings, resolvedOn } from '../gate/evidence.js';
 import type { Finding } from '../gate/finding.js';
 import { distinctFindings } from '../gate/finding.js';
-import { follows } from '../gate/following.js';
-import type { ChangeMarks, Marks } from '../gate/footprint.js';
+import { follows, takesOver } from '../gate/following.js';
+import type { ChangeMarks, Mark, Marks } from '../gate/footprint.js';
 import { marksOf } from '../gate/footprint.js';
 import { blocks, holding } from '../gate/path-rules.js';
 import type { Rules } from '../gate/policy.js';
 import { textOf } from '../gate/text.js';
+import type { JudgedChange } from '../gate/verdict.js';
 import type { Git } from '../git/git.js';
 import { sampleBlob, sampleEdit } from './content.js';
+import { recentReviews } from './rounds.js';
 import type { Sources } from './sources.js';
 
 const mostLookedBack = 50;
@@ -53,6 +56,31 @@ export async function followingFindings(
         finding.path === from.path ? holding({ ...finding, path: change.path }, [from], rules) : finding,
       ),
   );
+}
+
+/** The blocking findings that this worktree's latest reviews have left open, on code that is in none of `files`. */
+export function strayTrails({ loader, records }: Sources, files: JudgedChange[], rules: Rules): Trail[] {
+  const held = new Set(findingsOf(files).map(({ id }) => id));
+  const paths = recentReviews(records).flatMap(({ findings }) => findings.flatMap(({ path }) => path ?? []));
+  return [...new Set(paths)]
+    .flatMap((path) => loader.trailsOn(path).filter(({ finding }) => finding.path === path))
+    .filter(
+      ({ finding, isLocal, left }) => isLocal && !left && blocks(finding, rules) && !held.has(finding.id),
+    );
+}
+
+/** Those of them whose code has been moved into this change's file. */
+export async function movedFindings(git: Git, change: Change, strays: Trail[]): Promise<Finding[]> {
+  const others = strays.filter(({ finding }) => finding.path !== change.path);
+  if (others.length === 0) return [];
+  const marks = await marksOfChange(git, beforeOf(change), afterOf(change));
+  return others
+    .filter((trail) => takesOver(trail, marks))
+    .map(({ finding, footprint }) => ({
+      ...finding,
+      path: change.path,
+      line: finding.line && marks.after.get(footprint?.made[0] as Mark),
+    }));
 }
 
 export async function marksOfChange(git: Git, from: FileVersion, to: FileVersion): Promise<ChangeMarks> {

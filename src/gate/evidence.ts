@@ -31,7 +31,7 @@ export interface Evidence {
 export interface Trail {
   finding: Finding;
   footprint?: Footprint;
-  /** It was open in this worktree. */
+  /** It was open on this worktree's own work. */
   isLocal: boolean;
   /** Present once it has been resolved on some version: the marks that every fix took out. */
   left?: Mark[];

@@ -42,6 +42,18 @@ export function makesAgain({ footprint }: Trail, { before, after }: ChangeMarks)
   return made.filter((mark) => after.has(mark) && !before.has(mark)).length > made.length / 2;
 }
 
+/** Whether a change to another file brings in the faulty line, or most of the faulty change. */
+export function takesOver(trail: Trail, marks: ChangeMarks): boolean {
+  // A footprint starts at its finding's line.
+  const faulty = trail.finding.line ? trail.footprint?.made.slice(0, 1) : [];
+  return bringsIn(marks, faulty) || makesAgain(trail, marks);
+}
+
+/** Whether a change brings in any of these marks. */
+export function bringsIn({ before, after }: ChangeMarks, footprint: Mark[] = []): boolean {
+  return footprint.some((mark) => after.has(mark) && !before.has(mark));
+}
+
 /** Whether `steppedOver` depends on the content, which is seldom. */
 export function needsMarks(change: Change, evidence: Evidence): boolean {
   return factsAbout(afterOf(change), evidence).steps.length > 0 && suspects(change, evidence).length > 0;

@@ -3,7 +3,6 @@ import { findingsOf } from './decision.js';
 import type { Evidence } from './evidence.js';
 import { openFindings, resolvedOn, targetOf } from './evidence.js';
 import { type Finding, isAsSevereAs, type Severity } from './finding.js';
-import type { ChangeMarks, Mark } from './footprint.js';
 import { blocks } from './path-rules.js';
 import { needsPerson, type Rules } from './policy.js';
 import type { Step } from './record.js';
@@ -43,11 +42,6 @@ export function toJudgeOnLanding(landing: Landing, rules: Rules): Omit<Landing, 
     onBase: landing.onBase.filter((change) => isClean(change) && isPolicy(change)),
     onBothSides: landing.onBothSides.filter((change) => isClean(change) && !isPolicy(change)),
   };
-}
-
-/** Whether a change brings in any line of a footprint. Off its route, no other finding can hold it. */
-export function bringsIn({ before, after }: ChangeMarks, footprint: Mark[] = []): boolean {
-  return footprint.some((mark) => after.has(mark) && !before.has(mark));
 }
 
 export function idsThatBlock(findings: Pick<Finding, 'id' | 'severity'>[], blockOn: Severity): Set<string> {

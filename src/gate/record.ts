@@ -20,6 +20,8 @@ export interface Review extends MaybeImported {
   round: string;
   /** Absent for a commit or a plan, which have no index and no worktree. */
   fingerprint?: string;
+  /** It was of a whole branch, which may be no work of this worktree's. */
+  isOfBranch?: true;
   changes: ReviewedChange[];
   /** Those that it raised, and the earlier ones that it left open. */
   findings: RecordedFinding[];

@@ -53,7 +53,7 @@ export async function seatPanel(
   if (disputed && asked.length === 0) {
     throw usageError(
       `${disputed} is not open on any of these changes.`,
-      'For a staged or committed version, add --staged or --commit REV.',
+      'For a staged or committed version, add --staged, --commit REV or --range BASE..HEAD.',
     );
   }
   const open = panel.blockingFindings();

@@ -1,5 +1,5 @@
 import type { Assessment } from '../check/assess.js';
-import { findingsOn, followingFindings } from '../check/findings.js';
+import { findingsOn, followingFindings, movedFindings, strayTrails } from '../check/findings.js';
 import { loadContent } from '../check/load-content.js';
 import type { Session } from '../check/session.js';
 import { isWholeRange } from '../check/work.js';
@@ -38,13 +38,14 @@ export async function prepareFileDiffs(
   const isWhole = isWholeRange(scope);
   if (!isWhole) await findReplaysOnTheWay(session, base, items);
   const conflicts = await findConflicts(session, base, isWhole ? [] : items);
+  const { rules } = base.policy;
+  const strays = strayTrails(session, assessment.whole, rules);
   const plans: { item: FileStatus; origin?: Origin; following: Finding[]; points: Option[] }[] = [];
   for (const item of items) {
     const origin = origins.get(item.change.path);
-    const moved = origin
-      ? await followingFindings(session, item.change, base.policy.rules, startOf(origin))
-      : [];
-    const following = [...findingsOf([item]), ...moved];
+    const renamed = origin ? await followingFindings(session, item.change, rules, startOf(origin)) : [];
+    const moved = item.verdict.route ? [] : await movedFindings(git, item.change, strays);
+    const following = [...moved, ...findingsOf([item]), ...renamed];
     const points = await startingPoints(session, base, { item, origin, following });
     const offered = isWhole ? points.filter(({ passes, proofs }) => passes === 0 && !proofs) : points;
     plans.push({ item, origin, following, points: withConflicts(item, offered, conflicts.get(item)) });

@@ -1,6 +1,7 @@
 import type { Assessment } from '../check/assess.js';
 import { marksOfChange, trailsOf } from '../check/findings.js';
 import type { Session } from '../check/session.js';
+import { isWholeRange } from '../check/work.js';
 import { rulesByPathOf } from '../config/rules.js';
 import type { GitPath } from '../gate/change.js';
 import { absent, afterOf, beforeOf, type FileVersion, keyOf } from '../gate/change.js';
@@ -65,6 +66,7 @@ export async function recordReview(
   const review: Review = {
     kind: 'review',
     ...result.about,
+    isOfBranch: isWholeRange(assessment.scope) || session.trust.isFixed || undefined,
     changes: await withConflictSides(session, base, fileDiffs.flatMap(reviewedChanges)),
     findings: await Promise.all(open.map((finding) => files.hold(finding))),
     resolved: await Promise.all(settled.resolved.map((finding) => files.resolve(finding))),

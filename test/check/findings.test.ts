@@ -25,6 +25,37 @@ test.each([
   expect(await repo.stopsCommit('worktree')).not.toEqual([]);
 });
 
+test.each([
+  ['a new file', 'printf "top\\nFAULT\\n" > z.js', 'z.js', 2],
+  ['another file', 'sed -i "3a FAULT" b.js', 'b.js', 4],
+])('a finding follows its line into %s, once its own file is restored', async (_, script, file, line) => {
+  const repo = await blocked('echo FAULT >> a.js; seq 100 110 >> a.js');
+  repo.run(`git checkout -q a.js; ${script}; echo 105 >> src/c.js`);
+  expect((await repo.look()).open).toEqual(['Fault']);
+  expect(await repo.stopsCommit('worktree')).toEqual([file]);
+  expect((await repo.records('review')).at(-1).findings).toMatchObject([{ path: file, line }]);
+});
+
+test.each([
+  ['is mild', { severity: 'nit' }, async () => {}],
+  ['names no line', { line: undefined }, async () => {}],
+  [
+    'was resolved',
+    {},
+    async (repo) => {
+      repo.run('sed -i s/FAULT/fixed/ a.js');
+      await repo.look({ resolves: true });
+    },
+  ],
+])('one that %s does not', async (_, finding, then) => {
+  const repo = new Repository();
+  repo.run('echo FAULT >> a.js');
+  await repo.look({ raises: [{ ...blocker(), ...finding }] });
+  await then(repo);
+  repo.run('git checkout -q a.js; sed -i "3a FAULT" b.js');
+  expect((await repo.look()).open).toEqual([]);
+});
+
 test('a finding on a deletion follows for as long as the line stays out', async () => {
   const repo = await blocked('sed -i 10d a.js');
   repo.run('git commit -qam x; git push -q; sed -i 1s/.*/top/ a.js');
@@ -45,6 +76,17 @@ test('the same place in another worktree is other work', async () => {
   repo.run('git worktree add -q ../w; echo sound >> ../w/a.js');
   repo.cwd = repo.path('../w');
   expect(await repo.look()).toEqual({ lines: ['+sound'], open: [] });
+});
+
+test.each([
+  ['a range', { scope: { kind: 'range', base: 'main', head: 'HEAD', isWhole: true } }],
+  ['attest', { session: { trusted: [] }, scope: { kind: 'range', base: 'main', head: 'HEAD' } }],
+])("nor does a finding of %s go by place, since that may be another's branch", async (_, options) => {
+  const repo = new Repository();
+  repo.commit('git switch -qc theirs; echo FAULT >> a.js');
+  await repo.look({ ...options, raises: [blocker()] });
+  repo.run('git switch -q main; echo sound >> a.js');
+  expect((await repo.look()).open).toEqual([]);
 });
 
 test('a resolved finding does not stick, unless what the fix took out comes back', async () => {

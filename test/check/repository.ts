@@ -100,7 +100,7 @@ export class Repository extends Project {
       });
       const lines = fileDiffs.flatMap(({ hunks }) => hunks.match(/^[-+].*/gm) ?? []);
       return { lines, open: open.map(({ title }) => title) };
-    });
+    }, rest.session);
   }
 
   async landed(script: string) {

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { toTrail } from '../../src/gate/evidence.js';
 import {
+  bringsIn,
   changeKey,
   follows,
   marksLeft,
@@ -178,4 +179,11 @@ test.each([
     stillOpen,
     resolved,
   ]);
+});
+
+test('a change brings in a footprint if it adds any of its marks', () => {
+  const marks = (...names: string[]) => new Map(names.map((name) => [name, 1]));
+  const made = { before: marks('kept'), after: marks('kept', 'added') };
+  const footprints = [['other', 'added'], ['kept'], ['other'], undefined];
+  expect(footprints.map((footprint) => bringsIn(made, footprint))).toEqual([true, false, false, false]);
 });

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { holdsNoWork } from '../../src/gate/push.js';
 import {
-  bringsIn,
   idsThatBlock,
   isRenameGrounded,
   toJudgeOnLanding,
@@ -22,13 +21,6 @@ test('a landing answers for the policy against the base, for code against both s
     onBase: changes('keys'),
     onBothSides: changes('f.js'),
   });
-});
-
-test('a change brings in a footprint if it adds any of its marks', () => {
-  const marks = (...names: string[]) => new Map(names.map((name) => [name, 1]));
-  const made = { before: marks('kept'), after: marks('kept', 'added') };
-  const footprints = [['other', 'added'], ['kept'], ['other'], undefined];
-  expect(footprints.map((footprint) => bringsIn(made, footprint))).toEqual([true, false, false, false]);
 });
 
 test('findings block from a severity up', () => {
