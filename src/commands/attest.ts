@@ -3,13 +3,15 @@ import type { GitPath } from '../gate/change.js';
 import type { Git } from '../git/git.js';
 import { supportedGitVersion } from '../git/version.js';
 import { ownCommand } from '../messages/own-command.js';
+import { usageError } from '../platform/errors.js';
 import { usersShell } from '../platform/shell.js';
 import { keepReceipts } from '../receipts/keep.js';
-import { requireKey } from '../receipts/publish/key.js';
+import { requireKey, type SigningKey } from '../receipts/publish/key.js';
 import { draftReceipts, publish } from '../receipts/publish/publish.js';
+import { nameOfKey } from '../receipts/publish/sign.js';
 import { fetchEnds, resolveRange } from '../receipts/range.js';
 import { defaultRemote, homeRemote } from '../receipts/remotes.js';
-import { requireTerms } from '../receipts/terms.js';
+import { requireTerms, type Terms } from '../receipts/terms.js';
 import { withoutState } from '../receipts/verify/clean-room.js';
 import { toVerification, type Verification } from '../receipts/verify/report.js';
 import type { ApproveRequest } from './approve.js';
@@ -42,9 +44,11 @@ export function attest({
     const target = remote ?? (await defaultRemote(git));
     await fetchEnds(git, session, text, target);
     const { base, head, baseName } = await resolveRange(git, text);
-    const { policy, withText } = await requireTerms(git, base, baseName);
+    const terms = await requireTerms(git, base, baseName);
+    const { policy, withText } = terms;
     const urls = await pushUrls(git, target);
     const key = await requireKey(git);
+    if (confirm && terms.config.receipts?.bots?.length) await refuseBot(git, key, terms);
     const request = {
       range: `${base}..${head}`,
       remotes: urls,
@@ -63,6 +67,17 @@ export function attest({
     if (receipts.length > 0) await publish(git, key, receipts, urls);
     return (await verifyAndKeep(place, request)).verification;
   });
+}
+
+/** Its approval would count for nothing. */
+async function refuseBot(git: Git, key: SigningKey, { people, signers }: Terms): Promise<void> {
+  const name = await nameOfKey(git, key, signers.listing);
+  if (name && people.isBot(name)) {
+    throw usageError(
+      `This clone signs as ${name}, which is a bot and approves nothing.`,
+      'Use --review, or name your own key.',
+    );
+  }
 }
 
 function verifyAndKeep(

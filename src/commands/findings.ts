@@ -10,6 +10,7 @@ import { callingAgent } from '../platform/agents.js';
 import { usageError } from '../platform/errors.js';
 import { requirePerson } from '../platform/person.js';
 import { usersShell } from '../platform/shell.js';
+import { findTrunk } from '../receipts/publish/demand.js';
 import { personsName } from './approve.js';
 import { conclude } from './conclude.js';
 import { type ReviewRequest, review } from './review.js';
@@ -40,7 +41,7 @@ export async function closeFinding(
   request: FindingRequest & Place,
   first?: (session: Session, finding: Finding) => Promise<void>,
 ): Promise<StatusReport> {
-  await withSession(request, async (session) => {
+  const notes = await withSession(request, async (session) => {
     const finding = findOpen(session, request);
     const { rules } = (await currentBase(session)).policy;
     // It may have followed the code into a stricter folder.
@@ -55,8 +56,19 @@ export async function closeFinding(
     await first?.(session, finding);
     const by = callingAgent(session.env) ?? (await personsName(session));
     session.records.add({ kind: 'closure', action, finding, by, reason: request.reason });
+    return publishingNotes(session, finding);
   });
-  return conclude({ cwd: request.cwd, env: request.env });
+  const report = await conclude({ cwd: request.cwd, env: request.env });
+  return { ...report, warnings: [...notes, ...report.warnings] };
+}
+
+/** A push tells only of the work that it brings, and this finding's work has been pushed already. */
+async function publishingNotes(session: Session, { id }: Finding): Promise<string[]> {
+  const isPublished = session.records.aboutFinding(id).some(({ receipt }) => receipt);
+  const trunk = isPublished && (await findTrunk(session.git, 'origin'));
+  if (!trunk) return [];
+  const command = `${ownCommand(session)} attest ${trunk.commit.slice(0, 12)}..HEAD`;
+  return [`It stays open for \`verify\` until you run this on its branch: ${command}`];
 }
 
 /** A finding as each review that left it open has it, the newest first. */
@@ -73,7 +85,7 @@ function findOpen(session: Session, { id: typed, reason }: FindingRequest): Find
   }
   const id = `F-${typed.trim().toLowerCase().replace(/^f-/, '')}`;
   const closure = session.records.aboutFinding(id).find((record) => record.kind === 'closure');
-  if (closure) throw usageError(`${id} is closed already: ${closure.reason}`);
+  if (closure) throw usageError(`${id} is closed already${closure.reason ? `: ${closure.reason}` : '.'}`);
   const [found] = copiesOf(session, id);
   if (!found) {
     throw usageError(

@@ -6,13 +6,19 @@ import type { StatusReport } from '../messages/status-report.js';
 import { reportOn } from '../messages/status-report.js';
 import { isInstalled, isOff } from '../state/installation.js';
 import { deadHooks } from '../wiring/live.js';
+import { findingsToLand } from './landing.js';
 
 /** Each change and debt with its state, the open findings, and the next step. */
 export function status(options: Place & Pick<AssessOptions, 'scope' | 'paths'> = {}): Promise<StatusReport> {
   return withSession(options, async (session) => {
     configOnDisk(session.repo);
     const [assessment, warnings] = await Promise.all([assess(session, options), setupWarnings(session)]);
-    return reportOn(session, assessment, warnings);
+    const report = reportOn(session, assessment, warnings);
+    const toLand = await findingsToLand(session, assessment);
+    const notes = toLand.map(
+      ({ id }) => `${id} is open on others' work here, and stops a push to the default branch.`,
+    );
+    return { ...report, findings: [...report.findings, ...toLand], warnings: [...report.warnings, ...notes] };
   });
 }
 

@@ -116,7 +116,14 @@ function explainStep({ records }: Session, step: Step): ExplainedStep {
     proofs,
     commits: commits?.length ? commits : undefined,
     replayOf: replayOf?.version,
-    reviews: reviews.map(actOf).reverse(),
+    // Each later receipt of a signer tells of the same review again.
+    reviews: reviews
+      .map(actOf)
+      .reverse()
+      .filter(
+        ({ by, signer }, index, all) =>
+          !signer || index === all.findIndex((one) => one.by === by && one.signer === signer),
+      ),
   };
 }
 

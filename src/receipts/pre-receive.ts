@@ -107,9 +107,7 @@ async function objectionTo(server: Server, update: Update): Promise<string | und
   const owed = describeVerification(
     toVerification({ base: (isCovered && target) || terms.commit, head }, judgement),
   );
-  return judgement.unapproved.length > 0
-    ? `${owed}\nSo that they can see it, push it to another branch first.\n`
-    : owed;
+  return `${owed}\nAnother clone can do that only once it has these commits, from a branch that the server takes.\n`;
 }
 
 /** The default branch always is, since it holds the policy. */

@@ -169,3 +169,46 @@ test('an auditor learns who reviewed work that the server squashed onto a later 
     findings: [{ severity: 'blocker', fate: 'overridden', closed: { signer, isPerson: true } }],
   });
 });
+
+test('dismissing a finding on one branch frees no other, though one clone has reviewed both', () => {
+  const team = new Team();
+  const ids = ['topic', 'other'].map((branch) => {
+    team.onServer(`git switch -qc ${branch}; echo FAULT-${branch} >> a.js; git commit -qam x; git push -q`);
+    team.try(`git fetch -q; review-gate attest origin/main..origin/${branch} --review`);
+    return team.verify(`origin/main..origin/${branch}`).findings[0].id;
+  });
+  team.as('bob').try('git switch -q other; review-gate findings');
+  const { stdout } = team.asPerson(`review-gate dismiss ${ids[1]} --reason harmless`);
+  team.allows(/on its branch: (.*HEAD)/.exec(stdout)?.[1]);
+  expect(['other', 'topic'].map((branch) => team.verify(`origin/main..origin/${branch}`).state)).toEqual([
+    'satisfied',
+    'findings',
+  ]);
+});
+
+test('status tells of a finding that has been handed over, until its file is edited', () => {
+  const team = withFinding();
+  const [{ id }] = findingsIn(team);
+  expect(team.status()).toMatchObject({
+    findings: [{ id }],
+    warnings: [`${id} is open on others' work here, and stops a push to the default branch.`],
+  });
+  team.run('sed -i s/FAULT/fixed/ a.js; review-gate review');
+  expect(team.status()).toMatchObject({ findings: [], warnings: [] });
+});
+
+test("a bot's key is told that it cannot approve", () => {
+  const team = withFinding({ bots: ['bob@example.com'] });
+  expect(team.asPerson(`${attest} --approve`)).toMatchObject({
+    status: 2,
+    stdout: expect.stringContaining('bob@example.com, which is a bot'),
+  });
+});
+
+test('explain tells of a review once, however many receipts do', () => {
+  const team = new Team();
+  team.commit('echo x >> a.js');
+  team.run(`git push -q; sleep 1; ${attest}`);
+  team.as('bob').run('git switch -q topic');
+  expect(JSON.parse(team.run('review-gate explain --json a.js')).steps[0].reviews).toHaveLength(1);
+});

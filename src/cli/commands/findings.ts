@@ -45,7 +45,7 @@ export const addFindingCommands: AddCommands = (program, act) => {
     .requiredOption('--reason <text>', 'why, for the log and for later reviews')
     .action(
       act(async (id: string, { reason }: { reason: string }) => {
-        await dismiss({ id, reason });
+        warn((await dismiss({ id, reason })).warnings);
         writeResult(`Dismissed ${printable(id)}.\n`);
         return exitCodes.done;
       }),

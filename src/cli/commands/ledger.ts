@@ -27,8 +27,8 @@ export const addLedgerCommands: AddCommands = (program, act) => {
     .requiredOption('--reason <text>', 'why it can wait')
     .action(
       act(async (id: string, { reason }: { reason: string }) => {
-        const { finding, entry, file, warnings } = await defer({ id, reason });
-        return say(`Deferred ${finding} as ${entry} in ${file}.`, warnings);
+        const { finding, entry, file, warnings, status } = await defer({ id, reason });
+        return say(`Deferred ${finding} as ${entry} in ${file}.`, [...warnings, ...status.warnings]);
       }),
     );
 

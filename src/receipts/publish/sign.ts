@@ -4,6 +4,7 @@ import type { Git } from '../../git/git.js';
 import { unavailableError } from '../../platform/errors.js';
 import { writeError } from '../../platform/process.js';
 import { type Signed, signatureNamespace } from '../format/receipt.js';
+import { Signers } from '../signers.js';
 import { sshKeygen } from '../ssh-keygen.js';
 import { isLiteral, pathSetting, type SigningKey, setKey } from './key.js';
 
@@ -23,6 +24,12 @@ export async function sign(git: Git, key: SigningKey, statement: Buffer): Promis
     `The receipt could not be signed with ${key.setting}: ${stderr.trim() || 'no signature was written'}`,
     `Load the key into your agent with ssh-add, or name an SSH key that is on this machine:\n  ${setKey}`,
   );
+}
+
+/** Whose key this is, going by a trial signature that is checked as `verify` would. Nothing, if it is not listed. */
+export async function nameOfKey(git: Git, key: SigningKey, listing: string): Promise<string | undefined> {
+  const outcome = await new Signers(git, listing).signerOf(await sign(git, key, Buffer.from('A trial.\n')));
+  return 'signer' in outcome ? outcome.signer : undefined;
 }
 
 function keyFile({ value }: SigningKey, folder: string): string {

@@ -3,14 +3,13 @@ import { pathText } from '../../gate/change.js';
 import { readHead } from '../../git/head.js';
 import { receiptDemand } from '../../receipts/publish/demand.js';
 import { findKey, setKey } from '../../receipts/publish/key.js';
-import { sign } from '../../receipts/publish/sign.js';
-import { Signers } from '../../receipts/signers.js';
+import { nameOfKey } from '../../receipts/publish/sign.js';
 import { requireTerms } from '../../receipts/terms.js';
 import { type Check, failed, passed } from './check.js';
 
 const name = 'signing key';
 
-/** Where the project asks for receipts: signs a trial text, and checks it as `verify` would. */
+/** Where the project asks for receipts, whether this clone's would count. */
 export async function checkKey(session: Session): Promise<Check[]> {
   const { git } = session;
   const head = await readHead(git);
@@ -19,9 +18,8 @@ export async function checkKey(session: Session): Promise<Check[]> {
   const key = await findKey(git);
   if (!key) return [failed(name, 'no SSH key is named, so pushes go up without a receipt', setKey)];
   const { signers } = await requireTerms(git, demand.commit, demand.commit.slice(0, 12));
-  const trial = await sign(git, key, Buffer.from('review-gate doctor\n'));
-  const outcome = await new Signers(git, signers.listing).signerOf(trial);
-  if ('signer' in outcome) return [passed(name, `receipts are signed as ${outcome.signer}`)];
+  const signer = await nameOfKey(git, key, signers.listing);
+  if (signer) return [passed(name, `receipts are signed as ${signer}`)];
   const file = pathText(signers.path);
   return [
     failed(
