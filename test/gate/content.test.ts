@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { toGitPath } from '../../src/gate/change.js';
 import { hasSecretName, isPrivateKey } from '../../src/gate/secrets.js';
-import { escapeBytes, textOf } from '../../src/gate/text.js';
+import { encodingOf, escapeBytes, textOf } from '../../src/gate/text.js';
 import { printableName } from '../../src/platform/printable.js';
 
 const secretNames = `.env .ENV a/b/.env.local .env.production.local prod.env id_rsa .ssh/id_ed25519_sk id_dsa id_ecdsa a.p12 a.pfx a.jks
@@ -98,4 +98,22 @@ test('no two names look alike', () => {
   );
   const shown = [...names].map((name) => printableName(escapeBytes(Buffer.from(name, 'latin1'))));
   expect(new Set(shown).size).toBe(names.size);
+});
+
+test.each([
+  ['c3a9', 'UTF-8'],
+  ['efbbbf61', 'UTF-8 with a byte-order mark'],
+  ['fffe6100', 'UTF-16LE'],
+  ['feff0061', 'UTF-16BE'],
+  ['fffe00d8', 'not UTF-8'],
+  ['e9', 'not UTF-8'],
+])('the bytes %s are %s', (hex, encoding) => {
+  expect(encodingOf(Buffer.from(hex, 'hex'))).toBe(encoding);
+});
+
+test('UTF-8 is read as it is, with its mark, unless it has to be set beside escapes', () => {
+  const content = Buffer.from('\ufeff€😀 \\x80 \\ x80 \\xag');
+  expect(textOf(toGitPath('file'), content)).toBe(content.toString());
+  expect(textOf(toGitPath('file'), content, { escaped: true })).toBe('\ufeff€😀 \\\\x80 \\ x80 \\xag');
+  expect(escapeBytes(Buffer.from('61808080', 'hex'))).toBe(String.raw`a\x80\x80\x80`);
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Debt } from '../../src/gate/debt.js';
-import { mergeChanges, startOfBlend, undecidedConflicts } from '../../src/gate/merge.js';
+import { Debt, netOf } from '../../src/gate/debt.js';
+import { debtThroughMerge, mergeChanges, startOfBlend, undecidedConflicts } from '../../src/gate/merge.js';
 import { change, file, rules, version } from './build.js';
 
 const conflicted = (subject) => ({ ...subject, conflicted: true });
@@ -66,4 +66,22 @@ test.each([
   ['prose on both sides', [file('a', 'f.md'), file('b', 'f.md')], 'absent'],
 ])('a merged file that was %s', (_, sources, start) => {
   expect(startOfBlend(sources, rules)).toBe(start);
+});
+
+test('the net change keeps the name that the debt or the change had under a rule', () => {
+  const net = (owed: object, own: object) =>
+    netOf({ ...change('b', 'c'), ...own }, new Debt([{ ...change('a', 'b'), ...owed }]));
+  const moved = { formerPath: 'old.js' };
+  expect([net(moved, {}), net({}, moved), net({}, {})]).toStrictEqual([
+    { ...change('a', 'c'), ...moved },
+    { ...change('a', 'c'), ...moved },
+    change('a', 'c'),
+  ]);
+});
+
+test('a merge owes how it differs from the settled one, and its undecided conflicts', () => {
+  expect(debtThroughMerge([change('a', 'b')], new Map([['g.js', version('c')]])).changes()).toEqual([
+    change('a', 'b'),
+    conflicted(change('c', 'c', 'g.js')),
+  ]);
 });

@@ -3,6 +3,7 @@ import {
   asInexact,
   asPart,
   decideFile,
+  decideOnFindings,
   findingsOf,
   mayBePart,
   needsReviewer,
@@ -153,4 +154,29 @@ test.each([
 test('only notes and receipts hold no work', () => {
   const refs = ['refs/notes/commits', 'refs/review-gate/v1/x', 'refs/heads/refs/notes/x', 'refs/tags/v1'];
   expect(refs.map(holdsNoWork)).toEqual([true, true, false, false]);
+});
+
+test('a change that needs no review is held by a blocking finding, under the rules of its file', () => {
+  const [nit, major] = [finding('nit', 'b', 'nit'), finding('major', 'b')];
+  const strict = { ...rules, byPath: [{ paths: ['f.js'], blockOn: 'nit', reviewers: [] }] };
+  expect(decideOnFindings(change('a', 'b'), [nit], rules)).toBeUndefined();
+  expect(decideOnFindings(change('a', 'b'), [nit, major], rules)).toMatchObject({
+    verdict: { state: 'findings', findings: [major, nit] },
+    isUntracked: false,
+    mayCommit: false,
+  });
+  expect(decideOnFindings(change('a', 'b'), [nit], strict)).toMatchObject({ mayCommit: false });
+});
+
+test('what is inexact needs a person if a person had the last word on it', () => {
+  const steps = [step('a', 'b'), step('b', 'c'), step('c', 'd', { by: 'person' })];
+  expect(asInexact(file('covered', { route: steps })).verdict.state).toBe('needs-approval');
+});
+
+test('a finding that is met twice holds the files of both', () => {
+  const on = (...alsoOn: string[][]) =>
+    findingsOf(
+      alsoOn.map((paths) => judged('a', 'b', 'findings', { findings: [{ id: 'F', alsoOn: paths }] })),
+    );
+  expect(on(['a', 'b'], undefined, ['b', 'c'])).toEqual([{ id: 'F', alsoOn: ['a', 'b', 'c'] }]);
 });

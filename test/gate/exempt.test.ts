@@ -84,3 +84,31 @@ test.each([
 ])('a glob that writes out what protects a file exempts it: %s, %s: %s', (glob, path, exempt) => {
   expect(exempts(path, { exempt: [glob] })).toBe(exempt);
 });
+
+test.each([
+  ['REVIEW.md', false],
+  ['docs/REVIEW.md', false],
+  ['docs/PREVIEW.md', true],
+  ['REVIEW.md/notes.md', true],
+  ['a/style/naming.md', false],
+  ['a/other/naming.md', true],
+  ['!x.md', false],
+  ['x.md', true],
+])('with instructions named by a file and a glob, %s is exempt: %s', (path, isIt) => {
+  expect(exempts(path, { instructions: ['REVIEW.md', 'style/*.md', '!x.md'] })).toBe(isIt);
+});
+
+test.each([
+  ['.cursorrules.bak', ['**'], true],
+  ['skills/a.md.js', ['**'], true],
+  ['skills/a.mdx', ['**'], false],
+  ['.git/plan/a.md', ['.git/plan/a.md'], false],
+  ['.github/a.md', ['**', '.github/**'], true],
+  ['.a,b/c.md', ['.a,b/c.md'], true],
+  ['a!b.txt', ['a!b.txt'], true],
+  ['a\nb.txt', ['**/*.txt'], true],
+  ['x/a\nb/c.txt', ['x/**'], true],
+  ['a.txt', ['*.txt', '!a*'], false],
+])('%j under %j is exempt: %s', (path, exempt, isIt) => {
+  expect(exempts(path, { exempt })).toBe(isIt);
+});

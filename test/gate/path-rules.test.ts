@@ -3,7 +3,16 @@ import { parseConfig, requireConfig } from '../../src/config/parse.js';
 import { faultInApprovals } from '../../src/config/rules.js';
 import { changesOfLanding, shortfallOf } from '../../src/gate/approvals.js';
 import { toGitPath } from '../../src/gate/change.js';
-import { blocks, demandsOn, hasRule, mayResolve } from '../../src/gate/path-rules.js';
+import {
+  asksForApprovals,
+  blocks,
+  demandsOn,
+  hasRule,
+  holding,
+  isListedBranch,
+  mayResolve,
+  narrowedTo,
+} from '../../src/gate/path-rules.js';
 import { People } from '../../src/gate/people.js';
 import { judge } from '../../src/gate/verdict.js';
 import { change, derived, evidence, file, finding, review, rules, step } from './build.js';
@@ -195,4 +204,62 @@ test.each([
   [{ paths: ['src'], approval: 1 }, 'unknown key: "rules.0.approval"'],
 ])('the rule %j is an error', (rule, text) => {
   expect(parseConfig(json({ rules: [rule] })).error?.message).toContain(text);
+});
+
+test.each([
+  ['pay', 'pay. ./a', true],
+  ['pay', 'pay. ', true],
+  ['././pay//', 'pay/a', true],
+  ['/', 'a', true],
+  ['!a', '!a', false],
+])('the rule on %j matches %j: %s', (glob, path, isMatch) => {
+  expect(hasRule(path, under({ paths: [glob] }))).toBe(isMatch);
+});
+
+test('a finding notes the other files that it holds, as far as rules name them', () => {
+  const ruled = under({ paths: ['pay'] });
+  const found = { path: 'pay/own' };
+  expect(holding(found, [{ path: 'pay/own' }, { path: 'other' }], ruled)).toStrictEqual(found);
+  expect(holding(found, [{ path: 'new', formerPath: 'pay/a' }], ruled)).toEqual({
+    ...found,
+    alsoOn: ['pay/a'],
+  });
+  expect(holding({ alsoOn: ['pay/a'] }, [{ path: 'pay/b' }], ruled).alsoOn).toEqual(['pay/a', 'pay/b']);
+  expect(blocks({ severity: 'nit' }, under({ paths: ['.'], blockOn: 'nit' }))).toBe(false);
+});
+
+test('rules can be narrowed to one reviewer, and asked whether any wants approvals', () => {
+  const ruled = under({ paths: ['a'], reviewers: ['x', 'y'] }, { paths: ['b'], quorum: { approvals: 1 } });
+  expect(narrowedTo('x', ruled)).toEqual(under({ paths: ['a'], reviewers: ['x'] }, ruled.byPath[1]));
+  expect([ruled, under({ paths: ['a'] })].map(asksForApprovals)).toEqual([true, false]);
+});
+
+test('a branch is listed by a glob, in any case', () => {
+  expect(['Release/1', 'topic'].map((name) => isListedBranch(name, ['release/*']))).toEqual([true, false]);
+});
+
+test("a landing is approved as the branch's own change where it conflicts, if the branch has one", () => {
+  const [own, onTarget] = [[change('a', 'b')], [change('c', 'd'), change('c', 'd', 'g.js')]];
+  expect(changesOfLanding({ own, onTarget, conflicted: ['f.js', 'g.js'], hasOneFork: false })).toEqual(own);
+});
+
+test('a step that names nobody is no approval', () => {
+  const known = evidence([derived(step('a', 'b'))]);
+  expect(shortfallOf(change('a', 'b'), known, { approvals: 1 }, ['ann'])).toEqual({
+    approvals: 1,
+    approvedBy: [],
+  });
+});
+
+test('signers are read whatever their spacing, and only the named people and no keys approve', () => {
+  const people = new People(
+    '  ann   namespaces="x"   ssh-ed25519   AAAAone\nben  ssh-ed25519  AAAAother\nci-a ssh-ed25519 AAAAthird\ncy cert-authority-not ssh-ed25519 AAAAfourth',
+    ['ci*'],
+  );
+  expect([' Ann ', 'ben'].map((name) => people.mayApprove(name, { approvers: ['ann'] }))).toEqual([
+    true,
+    false,
+  ]);
+  expect([people.isBot('ci-a'), people.countFor({})]).toEqual([true, 3]);
+  expect(new People('*@x cert-authority,valid-after="1" ssh-ed25519 AAAAca').isListed('a@x')).toBe(true);
 });

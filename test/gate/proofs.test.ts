@@ -172,3 +172,12 @@ describe("a formatter's output", () => {
     expect(keepsTheWords(Buffer.from('ab'), Buffer.from('a b'))).toBe(false);
   });
 });
+
+test('a part takes whole lines, the last one too', () => {
+  expect(liesBetween('a\n', 'a\nxb\n', 'a\nxc\nyb\n')).toBe(false);
+  expect(liesBetween('a\n', 'a\nb', 'a\nbc')).toBe(false);
+});
+
+test('a manifest at the top holds its own version', () => {
+  expect(holdsOwnVersion(toGitPath('package.json'))).toBe(true);
+});

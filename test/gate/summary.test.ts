@@ -31,3 +31,25 @@ test('a finding belongs to the time when it was raised, and an override to its o
     overrides: [{ id: 'F-1' }],
   });
 });
+
+test('each finding counts once under its severity, and an override from when it was first told', () => {
+  const mentions = [
+    { ...mention('dismissed', 9), by: 'later' },
+    { ...mention('dismissed', 5), by: 'first' },
+    mention('open', 5),
+    { ...mention('open', 5), id: 'F-2', severity: 'nit' },
+    { ...mention('resolved', 6), id: 'F-2', severity: 'nit' },
+    { ...mention('deferred', 4), id: 'F-3' },
+    { ...mention('open', 7), id: 'F-4' },
+  ];
+  const { findings, overrides, reviews } = totalUp(
+    [{ calls: [call('ab-1', 5), call('ac-1', 5)], mentions }],
+    5,
+  );
+  expect(reviews).toBe(2);
+  expect(findings).toMatchObject({
+    major: { open: 1, resolved: 0, dismissed: 1, deferred: 0 },
+    nit: { open: 0, resolved: 1, dismissed: 0 },
+  });
+  expect(overrides).toMatchObject([{ id: 'F-1', by: 'first', at: new Date(5).toISOString() }]);
+});
