@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { isWholeRange } from '../../src/check/work.js';
 import { head, pathsOf, Repository, staged } from './repository.js';
 
 test('paths select the items and the state, and the whole work is still known', async () => {
@@ -117,8 +118,8 @@ test('a file that gives other bytes at each reading is unavailable', async () =>
 
 test('a range is judged net from its base, with no earlier debt', async () => {
   const repo = new Repository();
-  repo.commit('echo owed >> src/c.js; git branch fork');
-  repo.run('git branch -f fork');
+  repo.commit('echo owed >> src/c.js');
+  repo.run('git branch fork');
   repo.commit('echo x >> a.js');
   repo.commit('git switch -qc other fork; echo x >> b.js');
   const range = { kind: 'range', base: 'other', head: 'main' };
@@ -177,4 +178,60 @@ test("a merge under way starts from git's result", async () => {
   await repo.landed('sed -i 1s/.*/mine/ a.js');
   repo.run('git merge origin/main || true; echo both > a.js; git add a.js');
   expect((await repo.assess()).items).toMatchObject([{ change: { path: 'a.js', conflicted: true } }]);
+});
+
+test.each([
+  ['an edit', 'echo x >> a.js', ['update-index']],
+  ['a staged edit, with a new file', 'echo x >> a.js; echo "x();" > new.js; git add -A', []],
+  ['a deletion, with an edit', 'rm a.js; echo x >> b.js; git add -A', []],
+  [
+    'a new file and a deletion, which may be a rename',
+    'mv a.js z.js',
+    ['config', 'diff-tree', 'update-index', 'update-index'],
+  ],
+])('%s costs few calls of git', async (_, script, more) => {
+  const repo = new Repository();
+  repo.publish('sed -i "s/.*/f(&);/" a.js b.js');
+  repo.run(script);
+  const calls = await repo.gitCalls(() => repo.assess());
+  expect(calls).toEqual(['cat-file', 'rev-parse', 'status', ...more].sort());
+});
+
+test('a commit is compared with its parent once, and a merge with what git makes of both', async () => {
+  const repo = new Repository();
+  repo.publish('echo x >> README.md');
+  expect(await repo.gitCalls(() => repo.assess({ scope: head }))).toEqual([
+    'cat-file',
+    'diff-tree',
+    'rev-list',
+    'rev-parse',
+    'rev-parse',
+  ]);
+  repo.publish('git switch -qc side HEAD~; echo x >> a.js');
+  repo.run('git switch -q main; git merge -q --no-commit side; mv b.js z.js; git add -A; git commit -qm x');
+  expect(await repo.states(head)).toEqual(['unreviewed b.js', 'unreviewed z.js']);
+});
+
+test('a commit that is made during the look is seen with its debt', async () => {
+  const repo = new Repository();
+  repo.beforeGit('*--porcelain=v2*', 'sleep 0.2; env -i HOME=$HOME PATH=$PATH git commit -qam raced');
+  repo.run('echo x >> a.js');
+  expect((await repo.assess()).items).toMatchObject([{ change: { path: 'a.js' }, isDebt: true }]);
+});
+
+test('only a range from --range is whole, and a refusal is told where the user stands', async () => {
+  const scopes = [{ kind: 'range', isWhole: true }, { kind: 'range' }, { kind: 'commit', isWhole: true }];
+  expect(scopes.map(isWholeRange)).toEqual([true, false, false]);
+  const repo = new Repository();
+  const folderIn = (options) => repo.ask(async (session) => session.usersFolder(), options);
+  expect([await folderIn({}), await folderIn({ usersFolder: () => undefined })]).toEqual([
+    repo.cwd,
+    undefined,
+  ]);
+});
+
+test('untracked files are not even read for a look at the tracked ones', async () => {
+  const repo = new Repository();
+  repo.run('echo x > new.js');
+  expect((await repo.assess({ scope: { kind: 'tracked' } })).snapshot.untracked.size).toBe(0);
 });

@@ -3,6 +3,8 @@ import { assess } from '../../src/check/assess.js';
 import { clearLikelyCommits, remember } from '../../src/check/clear.js';
 import { decideCommit } from '../../src/check/decide.js';
 import { workIn } from '../../src/check/work.js';
+import { storePolicy } from '../../src/state/installation.js';
+import { stateLayout } from '../../src/state/layout.js';
 import { head, Repository, staged } from './repository.js';
 
 const clear = (repo, scope) =>
@@ -75,4 +77,12 @@ test.each([
   repo.run(script);
   await clear(repo);
   expect(marks(repo, 'config-*')).toEqual([]);
+});
+
+test('with no config in HEAD, the mark is for the stored one', async () => {
+  const repo = wired({});
+  repo.publish('git rm -q .review-gate.json');
+  storePolicy(stateLayout(repo.path('.git')), { text: '{"checkpoints":"wip"}', version: '100644:1' });
+  await clear(repo);
+  expect(marks(repo, 'config-*')).toEqual(['config-']);
 });

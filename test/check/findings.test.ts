@@ -1,6 +1,9 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { decideLanding } from '../../src/check/decide.js';
+import { followingFindings, trailsOf } from '../../src/check/findings.js';
 import { withSession } from '../../src/check/session.js';
+import { currentBase } from '../../src/check/work.js';
+import { digest } from '../../src/platform/digest.js';
 import { blocker, Repository } from './repository.js';
 
 async function blocked(script = 'echo FAULT >> a.js') {
@@ -159,4 +162,82 @@ test.each([
   const [trunk, tip] = repo.run('git rev-parse origin/main HEAD').split('\n');
   const { refused } = await withSession(repo.place, (session) => decideLanding(session, trunk, tip));
   expect(refused.map(({ change }) => change.path)).toEqual(stopped);
+});
+
+const trailsIn = (repo) =>
+  repo.ask(async (session) => trailsOf(session, 'a.js').map(({ finding }) => finding.title));
+
+test("a finding that is not indexed by its path, as in format 1, is found in this worktree's last review", async () => {
+  const repo = await blocked();
+  await repo.look({ again: true, raises: [{ ...blocker(), title: 'Second' }] });
+  expect(await trailsIn(repo)).toEqual(['Fault', 'Second', 'Fault']);
+  const [{ id }] = (await repo.records('review')).slice(-1);
+  repo.run(
+    `find .git/review-gate/index -name '*-${digest('findings', 12)}-${id}' -delete; git worktree add -q ../w`,
+  );
+  const step = { path: 'a.js', from: '100644:1', to: '100644:2' };
+  await repo.ask(async ({ records }) => records.add({ kind: 'derivation', steps: [step] }));
+  expect(await trailsIn(repo)).toEqual(['Fault', 'Second']);
+  repo.cwd = repo.path('../w');
+  expect(await trailsIn(repo)).toEqual(['Fault']);
+});
+
+/** The findings that follow to the worktree's version of a file from HEAD's a.js, and how many blobs that read. */
+const following = (repo, path = 'a.js') =>
+  repo.ask(async (session) => {
+    const from = { path: 'a.js', version: `100644:${repo.oid('HEAD:a.js')}` };
+    const change = { path, before: from.version, after: repo.file(path).version };
+    const { rules } = (await currentBase(session)).policy;
+    const read = vi.spyOn(session.git, 'read');
+    const findings = await followingFindings(session, change, rules, from);
+    return [findings.map((found) => [found.path, ...(found.alsoOn ?? [])].join(' ')), read.mock.calls.length];
+  });
+
+test.each([
+  ['a mild finding', { severity: 'nit' }, [], 'a.js', [[], 0]],
+  [
+    'one that a rule makes blocking',
+    { severity: 'nit' },
+    [{ paths: ['z.js'], blockOn: 'nit' }],
+    'z.js',
+    [['z.js z.js'], 1],
+  ],
+  [
+    'one that is moved out from under a rule',
+    {},
+    [{ paths: ['a.js'], blockOn: 'nit' }],
+    'z.js',
+    [['z.js a.js'], 1],
+  ],
+  ['one that names another file', { file: 'other.js' }, [], 'z.js', [['other.js'], 1]],
+])('whether and under which names %s follows', async (_, raised, rules, path, outcome) => {
+  const repo = new Repository({ config: { rules } });
+  repo.run('echo FAULT >> a.js');
+  await repo.look({ raises: [{ ...blocker(), ...raised }] });
+  repo.run(`(echo top; cat a.js) > ../next; mv ../next ${path}`);
+  expect(await following(repo, path)).toEqual(outcome);
+});
+
+test('a finding does not follow to a version on which it was resolved, and is not looked for once a dispute has ended it', async () => {
+  const repo = await blocked();
+  repo.run('sed -i s/FAULT/fixed/ a.js');
+  await repo.look({ resolves: true });
+  const [raised, fixed] = await repo.records('review');
+  repo.run('sed -i s/fixed/FAULT/ a.js');
+  expect(await following(repo)).toEqual([['a.js'], 2]);
+  const { id } = raised.findings[0];
+  const resolve = (at, left) =>
+    repo.ask(async ({ records }) =>
+      records.add({ ...fixed, id: undefined, changes: [], resolved: [{ id, at, left }] }),
+    );
+  await resolve([repo.file('a.js')], fixed.resolved[0].left);
+  expect(await following(repo)).toEqual([[], 2]);
+  await resolve([], []);
+  expect(await following(repo)).toEqual([[], 0]);
+});
+
+test('a finding that still holds its own file is not moved to a copy', async () => {
+  const repo = await blocked();
+  repo.run('sed -i "3a FAULT" b.js');
+  expect((await repo.look()).open).toEqual([]);
 });

@@ -66,8 +66,9 @@ test('a conflict that is left as git made it is owed, also after another merge',
 test('an exempt edit that a merge turns into code is a change', async () => {
   const repo = new Repository();
   repo.publish('seq 100 120 > notes.md');
-  repo.publish('git switch -qc code; git mv notes.md run.sh');
-  repo.commit('git switch -q main; echo unread >> notes.md');
+  repo.publish('git switch -qc code; git mv notes.md run.sh; sed -i 1s/.*/top/ a.js');
+  repo.publish('git switch -q main; echo end >> a.js');
+  repo.commit('echo unread >> notes.md');
   repo.run('git merge -q --no-edit code');
   expect(await repo.stopsPush()).toEqual(['run.sh']);
 });

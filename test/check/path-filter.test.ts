@@ -16,7 +16,7 @@ test('a path selects itself and what is under it, from where the user stands', a
   expect(await selected(repo, 'b.js')).toEqual([]);
   repo.cwd = repo.path('src');
   expect(await selected(repo, 'c.js')).toEqual(['src/c.js']);
-  expect(await selected(repo, '..')).toHaveLength(4);
+  for (const all of [['..'], []]) expect(await selected(repo, ...all)).toHaveLength(4);
 });
 
 test('a link is followed as far as the top', async () => {

@@ -184,3 +184,14 @@ test.each([
     kind.includes('exempt') ? [expect.stringContaining('links to README.md, which needs no review')] : [],
   );
 });
+
+test.each([
+  ['a deletion under a rule', 'rm src/c.js; echo x >> README.md'],
+  ['a new file beside one that is kept', 'echo x > new.md; echo "x();" >> src/c.js'],
+])('%s is no move, and git is not asked', async (_, script) => {
+  const repo = new Repository({ config: strict });
+  repo.publish('echo "c();" > src/c.js');
+  repo.run(script);
+  const calls = await repo.gitCalls(() => repo.assess());
+  expect(calls.filter((name) => /diff-tree|update-index/.test(name))).toEqual(['update-index']);
+});

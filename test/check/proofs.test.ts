@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { assess } from '../../src/check/assess.js';
+import { isPart } from '../../src/check/proofs.js';
 import { blocker, Repository, staged } from './repository.js';
 
 const twoHunks = 'sed -i 1s/.*/top/ a.js; git add a.js; echo bottom >> a.js';
@@ -105,4 +107,40 @@ test('a bump does not get past a finding on the version before it', async () => 
   await repo.look({ raises: [blocker('package.json', 7)] });
   repo.run('sed -i s/1.0.0/1.0.1/ package.json');
   expect(await repo.stopsCommit()).toEqual(['package.json']);
+});
+
+test('a new file and a deletion go in by parts too', async () => {
+  const repo = new Repository();
+  repo.run('echo one > new.js; sed -i 1,5d a.js; git add -A; echo two >> new.js; rm a.js');
+  await repo.look();
+  expect(await repo.states(staged)).toEqual(['part a.js', 'part new.js']);
+});
+
+test('nothing is a part of a link, nor is a link a part', async () => {
+  const repo = new Repository();
+  repo.run(
+    'ln -s a.js link; git add link; ln -sf b.js link; echo x > new.js; git add new.js; ln -sf a.js new.js',
+  );
+  await repo.look();
+  expect(await repo.stopsCommit('staged')).toEqual(['link', 'new.js']);
+});
+
+test('no part goes in of a change that is below the floor', async () => {
+  const repo = new Repository({ config: { passes: 2 } });
+  repo.run(twoHunks);
+  await repo.look({ raises: [{ ...blocker(), severity: 'nit' }] });
+  expect(await repo.stopsCommit('staged')).toEqual(['a.js']);
+});
+
+test('a fresh edit, and one with no review, are not read to see whether they are parts', async () => {
+  const repo = new Repository();
+  repo.run('echo x >> a.js');
+  await repo.look();
+  repo.run('echo fresh | tee -a a.js >> b.js');
+  await repo.ask(async (session) => {
+    const { base, items } = await assess(session);
+    const info = vi.spyOn(session.git, 'info');
+    for (const { change } of items) expect(await isPart(session, base, change)).toBe(false);
+    expect(info).not.toHaveBeenCalled();
+  });
 });

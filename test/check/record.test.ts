@@ -204,3 +204,26 @@ test('work has changed since a finding only if its round was not about it', asyn
   await repo.ask(async ({ records }) => records.add({ ...later, receipt: { ref: 'r', time: Date.now() } }));
   expect(await hasChanged()).toBe(false);
 });
+
+test('a fix notes what it took out of its own finding, and nothing of another on that file', async () => {
+  const repo = new Repository();
+  repo.run('sed -i 1s/.*/OTHER/ a.js');
+  await repo.look({ raises: [{ ...blocker('a.js', 1), title: 'Other' }] });
+  repo.run('git checkout -q a.js; echo FAULT >> a.js');
+  await repo.look({ raises: [blocker()] });
+  const [{ holds }] = (await lastReview(repo)).findings;
+  repo.run('sed -i s/FAULT/fixed/ a.js');
+  await repo.look({ resolves: true });
+  expect((await lastReview(repo)).resolved).toMatchObject([{ left: holds[0].footprint.made }]);
+});
+
+test('a finding on a file that was not shown is tied to the change of that file', async () => {
+  const repo = new Repository();
+  repo.run('echo x >> a.js; echo x >> b.js');
+  await record(repo, ([a]) => ({
+    fileDiffs: [a],
+    raised: raisedOn('b.js', [repo.file('a.js')]).map((one) => ({ ...one, line: 1 })),
+  }));
+  const [{ holds }] = (await lastReview(repo)).findings;
+  expect(holds.map(({ footprint }) => footprint.made.length)).toEqual([3, 3]);
+});

@@ -45,12 +45,12 @@ export class Repository extends Project {
   }
 
   oid(name: string) {
-    return this.run(`git rev-parse ${name}`);
+    return this.run(`GIT_TRACE=0 git rev-parse ${name}`);
   }
 
   /** A regular file as it is on disk. */
   file(path: string) {
-    return { path, version: `100644:${this.run(`git hash-object ${path}`)}` };
+    return { path, version: `100644:${this.run(`GIT_TRACE=0 git hash-object ${path}`)}` };
   }
 
   /** The oldest first. */
@@ -58,6 +58,12 @@ export class Repository extends Project {
     return this.ask(async ({ records }) =>
       [...records.newestFirst()].reverse().filter((record) => record.kind === kind),
     );
+  }
+
+  /** Runs a script ahead of each call of git whose arguments match a pattern of `case`. */
+  beforeGit(pattern: string, script: string) {
+    const git = this.run(`readlink ${this.bin}/git`);
+    this.program('git', `case "$*" in ${pattern}) ${script};; esac; exec ${git} "$@"`);
   }
 
   /** The git commands that some work starts. */

@@ -91,3 +91,34 @@ test("others' rename is followed onto a file that has changed since", async () =
   repo.run('git cherry-pick origin/theirs');
   expect(await repo.stopsPush()).toEqual([]);
 });
+
+const notedIn = (repo) => JSON.parse(repo.read('.git/review-gate/fetched.json')).tips;
+const configCalls = async (repo) =>
+  (await repo.gitCalls(() => repo.ask(({ trust }) => trust.tips()))).filter((name) =>
+    /config|remote/.test(name),
+  );
+
+test('each branch that is fetched by name is noted once, and its remote is asked for only then', async () => {
+  const repo = narrow();
+  repo.teammate('git switch -qc other; echo theirs >> a.js');
+  repo.run('git fetch -q origin topic other main');
+  expect(await configCalls(repo)).not.toEqual([]);
+  expect(notedIn(repo).map(([name]) => name)).toEqual(['origin/topic', 'origin/other']);
+  expect(await configCalls(repo)).toEqual([]);
+});
+
+test('a tracked branch is trusted only as far as its ref says', async () => {
+  const repo = new Repository();
+  repo.teammate('echo theirs >> a.js');
+  repo.run('git merge -q origin/main; git update-ref refs/remotes/origin/main HEAD~');
+  expect(await repo.stopsPush()).toEqual(['a.js']);
+});
+
+test('the trusted tips are those of the remotes, and nothing else', async () => {
+  const repo = new Repository();
+  repo.run('git remote add spare ../origin.git; git fetch -q spare');
+  const tips = (options) => repo.ask(({ trust }) => trust.tips(), options);
+  expect((await repo.gitCalls(tips)).filter((name) => name === 'rev-parse')).toHaveLength(1);
+  repo.run('rm .git/review-gate/baseline.json; git init -q ../empty');
+  expect([await tips(), await tips({ cwd: repo.path('../empty') })]).toEqual([[repo.oid('HEAD')], []]);
+});

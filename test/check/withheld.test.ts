@@ -1,5 +1,4 @@
-import { expect, test } from 'vitest';
-import { sampleBlob, sampleEdit } from '../../src/check/content.js';
+import { expect, test, vi } from 'vitest';
 import { Withholding } from '../../src/check/withheld.js';
 import { Repository } from './repository.js';
 
@@ -100,21 +99,42 @@ test('past 1 MB an untracked file is too large, and a tracked one is shown', asy
   expect(await withheld(repo, { paths: ['.'] })).toEqual(['too-large large', 'secret large.env']);
 });
 
-test('a file that is too large to show is read only at its start', async () => {
+test('only a text over 32 MB is too large to show, and only a file of up to 1 MB is a copy or has one', async () => {
+  const repo = withSettings();
+  const padded = (size) => settings.padEnd(size, '#');
+  const files = { huge: padded(32 * megabyte + 1), large: padded(megabyte + 1), copy: padded(megabyte) };
+  for (const [name, text] of Object.entries({ ...files, '.env': settings })) repo.write(name, text);
+  repo.write('a.env', Buffer.alloc(32 * megabyte + 1));
+  repo.run('git -c core.looseCompression=0 add huge large copy');
+  expect(await withheld(repo, { scope: { kind: 'staged' } })).toEqual(['secret copy', 'too-large huge']);
+});
+
+test('a file that is like no secret is read once, unless there is a secret at hand to compare it with', async () => {
   const repo = new Repository();
-  const size = 32 * megabyte + 1;
-  repo.write('huge', 'x'.repeat(size));
-  const [file, small] = [repo.file('huge'), repo.file('a.js')];
-  const sample = (read, which) => repo.ask(({ git }) => read(git, which));
-  expect(await sample(sampleBlob, file)).toBeUndefined();
-  expect((await sample(sampleEdit, file)).bytes).toHaveLength(64 * 1024);
-  repo.run('git add huge');
-  const stored = await sample(sampleBlob, file);
-  expect(stored.size).toBe(size);
-  expect(stored.bytes.toString()).toMatch(/^x{65536,1000000}$/);
-  expect((await sample(sampleBlob, small)).bytes.toString()).toBe(repo.read('a.js'));
-  expect(await sample(sampleEdit, { path: 'a.js', version: 'absent' })).toBeUndefined();
-  expect(await withheld(repo)).toEqual(['too-large huge']);
+  repo.publish('echo "run(1);" | tee code.js > secret.env');
+  const [code, secret] = [repo.file('code.js'), repo.file('secret.env')];
+  await repo.ask(async ({ git }) => {
+    const read = vi.spyOn(git, 'read');
+    for (const _ of [1, 2]) expect(await new Withholding(git, []).of(code)).toBeUndefined();
+    expect(read).toHaveBeenCalledTimes(1);
+    expect(await new Withholding(git, [], [secret]).of(code)).toBe('secret');
+    expect(await new Withholding(git, []).of({ ...secret, version: 'absent' })).toBeUndefined();
+  });
+});
+
+test('an original is found under a name that is not UTF-8, and a new link is no copy', async () => {
+  const repo = withSettings();
+  repo.run(
+    String.raw`mkdir -p new/deep; cp ../settings new/deep/$'\xe9.env'; cp ../settings new/deep/copy; ln -s a.js link`,
+  );
+  expect(await withheld(repo)).toEqual(['secret new/deep/copy', 'secret new/deep/\xe9.env']);
+});
+
+test('a history that cannot be read is unavailable', async () => {
+  const repo = withSettings();
+  repo.run('cp ../settings copy');
+  repo.beforeGit('*--diff-filter=D*', 'exit 1');
+  await expect(withheld(repo)).rejects.toMatchObject({ kind: 'unavailable' });
 });
 
 test('a treeless clone is searched as far as it has trees', async () => {

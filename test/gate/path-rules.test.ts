@@ -253,13 +253,13 @@ test('a step that names nobody is no approval', () => {
 
 test('signers are read whatever their spacing, and only the named people and no keys approve', () => {
   const people = new People(
-    '  ann   namespaces="x"   ssh-ed25519   AAAAone\nben  ssh-ed25519  AAAAother\nci-a ssh-ed25519 AAAAthird\ncy cert-authority-not ssh-ed25519 AAAAfourth',
-    ['ci*'],
+    '  ann   namespaces="x"   ssh-ed25519   AAAAone\nben  ssh-ed25519  AAAAother\nci* ssh-ed25519 AAAAthird\ncy cert-authority-not ssh-ed25519 AAAAfourth',
+    ['ci/a'],
   );
   expect([' Ann ', 'ben'].map((name) => people.mayApprove(name, { approvers: ['ann'] }))).toEqual([
     true,
     false,
   ]);
-  expect([people.isBot('ci-a'), people.countFor({})]).toEqual([true, 3]);
+  expect([people.isBot('ci*'), people.countFor({})]).toEqual([true, 3]);
   expect(new People('*@x cert-authority,valid-after="1" ssh-ed25519 AAAAca').isListed('a@x')).toBe(true);
 });
