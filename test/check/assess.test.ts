@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { decidePush } from '../../src/check/decide.js';
 import { isWholeRange } from '../../src/check/work.js';
-import { head, pathsOf, Repository, staged } from './repository.js';
+import { blocker, head, pathsOf, Repository, staged } from './repository.js';
 
 test('paths select the items and the state, and the whole work is still known', async () => {
   const repo = new Repository();
@@ -234,4 +235,33 @@ test('untracked files are not even read for a look at the tracked ones', async (
   const repo = new Repository();
   repo.run('echo x > new.js');
   expect((await repo.assess({ scope: { kind: 'tracked' } })).snapshot.untracked.size).toBe(0);
+});
+
+test('a push is stopped by all of its debt, and one with none compares nothing', async () => {
+  const repo = new Repository();
+  const decided = () => repo.ask((session) => decidePush(session, repo.oid('HEAD')));
+  expect(await decided()).toMatchObject({ files: [], refused: [] });
+  repo.commit('echo x >> a.js');
+  repo.commit('echo x >> README.md');
+  expect(pathsOf((await decided()).refused)).toEqual(['a.js']);
+});
+
+test('only a file that is open has a way out, and only one for a reviewer can be withheld', async () => {
+  const repo = new Repository();
+  repo.run('echo K=1 > .env; git add .env');
+  await repo.look({ raises: [blocker('.env', 1)], again: true, audience: 'person' });
+  repo.run('echo K=1 > new.env; echo x >> README.md; echo x >> a.js; echo " " >> .review-gate.json');
+  const { items, setAside } = await repo.assess();
+  const waysOut = [...items, ...setAside].map(({ change, verdict, withheld, isUntracked }) =>
+    [change.path, verdict.state, withheld, verdict.awaiting && 'searched', isUntracked && 'untracked']
+      .filter(Boolean)
+      .join(' '),
+  );
+  expect(waysOut).toEqual([
+    '.env findings',
+    '.review-gate.json needs-approval searched',
+    'README.md exempt',
+    'a.js unreviewed searched',
+    'new.env needs-approval secret searched untracked',
+  ]);
 });

@@ -1,7 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { decideLanding } from '../../src/check/decide.js';
 import { followingFindings, trailsOf } from '../../src/check/findings.js';
-import { withSession } from '../../src/check/session.js';
 import { currentBase } from '../../src/check/work.js';
 import { digest } from '../../src/platform/digest.js';
 import { blocker, Repository } from './repository.js';
@@ -160,7 +159,7 @@ test.each([
   const repo = await blocked();
   repo.commit(`${script}; echo x >> b.js`);
   const [trunk, tip] = repo.run('git rev-parse origin/main HEAD').split('\n');
-  const { refused } = await withSession(repo.place, (session) => decideLanding(session, trunk, tip));
+  const { refused } = await repo.ask((session) => decideLanding(session, trunk, tip));
   expect(refused.map(({ change }) => change.path)).toEqual(stopped);
 });
 
@@ -240,4 +239,22 @@ test('a finding that still holds its own file is not moved to a copy', async () 
   const repo = await blocked();
   repo.run('sed -i "3a FAULT" b.js');
   expect((await repo.look()).open).toEqual([]);
+});
+
+test('a landing is held by what is open on its very version, by the rules of the default branch', async () => {
+  const repo = new Repository({ config: { blockOn: 'nit' } });
+  repo.run('echo OLD >> a.js');
+  await repo.look({ raises: [blocker()] });
+  repo.run('sed -i s/OLD/fixed/ a.js');
+  await repo.look({ resolves: true });
+  repo.run('git checkout -q a.js; chmod +x a.js');
+  await repo.look({ raises: [{ ...blocker(), severity: 'nit' }] });
+  repo.commit('echo x >> b.js');
+  const { refused } = await repo.ask(async (session) => {
+    const read = vi.spyOn(session.git, 'read');
+    const decision = await decideLanding(session, repo.oid('origin/main'), repo.oid('HEAD'));
+    expect(read).not.toHaveBeenCalledWith(repo.oid('HEAD:b.js'));
+    return decision;
+  });
+  expect(refused).toMatchObject([{ change: { path: 'a.js' } }]);
 });

@@ -95,7 +95,7 @@ export class Repository extends Project {
     return this.ask(async (session) => {
       const assessment = await assess(session, { scope, paths: rest.paths });
       const items = rest.again ? assessment.items : assessment.items.filter(needsReviewer);
-      const fileDiffs = await prepareFileDiffs(session, assessment, items, 'model');
+      const fileDiffs = await prepareFileDiffs(session, assessment, items, rest.audience ?? 'model');
       const open = openFindingsByFile({ fileDiffs, unshownFiles: [] });
       await recordReview(session, assessment, {
         fileDiffs: rest.unaware ? fileDiffs.map((one) => ({ ...one, carried: [] })) : fileDiffs,
