@@ -111,10 +111,11 @@ test('a bot approves nothing, and overrides nothing', () => {
   team.try(`git fetch -q; review-gate attest ${range} --review`);
   const before = team.uncovered();
   expect(before.toSorted()).toEqual(['findings a.js', 'needs-approval b.js', 'needs-approval signers']);
-  team.as('bob').run('git switch -q topic');
-  expect(team.asPerson(`review-gate attest ${range} --approve`, ['y', 'y']).status).toBe(1);
+  // `attest` would refuse the bot's key, so the bot signs what a person's clone has written.
+  expect(team.asPerson(`review-gate attest ${range} --approve`, ['y', 'y']).status).toBe(0);
+  team.tamper(team.signAs('bob'));
   expect(team.statement().predicate.changes.map(({ by }) => by)).toEqual(['person', 'person', 'person']);
-  expect(team.uncovered()).toEqual(before);
+  expect([team.verify().rejected, team.uncovered()]).toEqual([[], before]);
 });
 
 test('receipts say which reviewers covered a change, and a stricter base has the last word', () => {
