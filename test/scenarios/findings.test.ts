@@ -302,9 +302,17 @@ test('the reviewer is shown the faulty code, and told which diffs leave out what
   expect(project.takePrompts().join()).toContain('diff --git a/a.js b/a.js\nsince its last review\n');
 });
 
-test('when faulty lines move to another file, the reviewer is told of the fault', () => {
-  const { project } = blocked();
+test('when faulty lines move to another file, the finding moves with them', () => {
+  const { project, id } = blocked();
+  project.answer({ findings: [] });
   project.try('git checkout -q a.js; echo FAULT >> b.js; review-gate review');
+  expect(project.takePrompts().join()).toContain(`${id} blocker b.js:21: Planted fault`);
+  project.refuses('git commit -am x');
+});
+
+test('when they are rewritten on the way, the reviewer is still told of the fault', () => {
+  const { project } = blocked();
+  project.try('git checkout -q a.js; echo OTHER >> b.js; review-gate review');
   expect(project.takePrompts().join()).toMatch(
     /has that fault\.\n<earlier \w+>\nblocker a.js:21: Planted fault/,
   );

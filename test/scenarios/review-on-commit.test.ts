@@ -43,7 +43,9 @@ test('Ctrl-C stops the review and the commit, and leaves no lock', () => {
   project.duringReview(`echo $$ > ${project.root}/pid
     for try in $(seq 600); do echo '?25l' >> ${project.root}/screen; sleep 0.1; done`);
   project.edit();
-  expect(project.asPerson('git commit -am x', '\x03').status).not.toBe(0);
+  // As a real shell would, this one outlives the commit. Its hang-up could overtake the interrupt.
+  const typed = 'trap : INT; git commit -am x || { sleep 3; false; }';
+  expect(project.asPerson(typed, '\x03').status).not.toBe(0);
   project.run(
     'for try in $(seq 100); do kill -0 $(cat ../pid) 2>/dev/null || exit 0; sleep 0.1; done; false',
   );
