@@ -4,6 +4,7 @@ import { isWholeRange } from '../check/work.js';
 import { commandOf, reviewerId, reviewersOf } from '../config/reviewers.js';
 import { ruleReviewers } from '../config/rules.js';
 import type { Config } from '../config/schema.js';
+import { keyOf } from '../gate/change.js';
 import { type FileStatus, findingsOf, needsReviewer } from '../gate/decision.js';
 import type { Finding } from '../gate/finding.js';
 import { blocks, demandsOn, mayResolve, narrowedTo } from '../gate/path-rules.js';
@@ -85,7 +86,10 @@ export async function seatPanel(
     const its = open.filter((one) => one.who === who);
     // The fix of a finding that no other can resolve may be in a file that is another's.
     const isWaiting = !own.some(isNew) && its.some(({ finding }) => !panel.mayResolve(undefined, finding));
-    const fileDiffs = [...own, ...(isWaiting ? asContext(news, own) : []), ...(its.length > 0 ? fixes : [])];
+    const shown = [...own, ...(isWaiting ? asContext(news, own) : [])];
+    // Restoring a file is a change of its own once the faulty version has been committed.
+    const starts = new Set(shown.map(({ from }) => keyOf(from)));
+    const fileDiffs = [...shown, ...fixes.filter(({ from }) => its.length > 0 && !starts.has(keyOf(from)))];
     return fileDiffs.length > 0 ? { ...seat, fileDiffs } : [];
   });
 }

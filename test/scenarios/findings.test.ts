@@ -340,3 +340,19 @@ test('working through findings one by one does not use up the rounds', () => {
   }
   project.allows('git commit -am x');
 });
+
+test('taking back a published change that has a finding is shown once, and covers the commit', () => {
+  const project = new Project();
+  project.teammate('echo FAULT >> a.js');
+  project.try('git merge -q origin/main; review-gate review --range HEAD~..HEAD');
+  project.takePrompts();
+  project.run('git checkout -q HEAD~ a.js');
+  project.review();
+  expect(
+    project
+      .takePrompts()
+      .join()
+      .match(/^-FAULT/gm),
+  ).toHaveLength(1);
+  project.allows('git commit -qm fix && git push -q');
+});
