@@ -1,6 +1,6 @@
 import { expect, test, vi } from 'vitest';
 import { decideLanding } from '../../src/check/decide.js';
-import { followingFindings, trailsOf } from '../../src/check/findings.js';
+import { followingFindings, movedFindings, trailsOf } from '../../src/check/findings.js';
 import { currentBase } from '../../src/check/work.js';
 import { digest } from '../../src/platform/digest.js';
 import { blocker, Repository } from './repository.js';
@@ -257,4 +257,14 @@ test('a landing is held by what is open on its very version, by the rules of the
     return decision;
   });
   expect(refused).toMatchObject([{ change: { path: 'a.js' } }]);
+});
+
+test('content is read for a moved finding only if there is one from another file', async () => {
+  const repo = await blocked();
+  await repo.ask(async (session) => {
+    const info = vi.spyOn(session.git, 'info');
+    const change = { path: 'a.js', before: 'absent', after: repo.file('a.js').version };
+    expect(await movedFindings(session.git, change, session.loader.trailsOn('a.js'))).toEqual([]);
+    expect(info).not.toHaveBeenCalled();
+  });
 });

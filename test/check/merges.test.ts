@@ -112,3 +112,23 @@ test('a rebase through a driver that adds a line needs a review', async () => {
   repo.run('git rebase -q origin/main');
   expect(await repo.stopsPush()).toEqual(['a.js']);
 });
+
+test('an octopus keeps the debt from before its sides parted, with no search for where they did', async () => {
+  const repo = new Repository();
+  repo.commit('echo owed >> a.js');
+  for (const name of ['one', 'two']) repo.commit(`git switch -qc ${name} main; echo x > ${name}.md`);
+  repo.commit('git switch -q main; echo x >> README.md');
+  repo.run('git merge -q --no-edit one two');
+  const calls = await repo.gitCalls(async () => expect(await repo.stopsPush()).toEqual(['a.js']));
+  expect(calls).not.toContain('merge-base');
+});
+
+test('a file that both sides have edited as prose is no change, and is not searched for renames', async () => {
+  const repo = new Repository();
+  repo.publish('seq 9 > notes.md');
+  repo.publish('git switch -qc side; git mv notes.md new.md; sed -i 1s/.*/top/ new.md');
+  repo.publish('git switch -q main; echo end >> notes.md');
+  repo.run('git merge -q --no-commit side');
+  const calls = await repo.gitCalls(async () => expect(await repo.states()).toEqual([]));
+  expect(calls.filter((name) => name === 'diff-tree')).toHaveLength(2);
+});

@@ -262,3 +262,31 @@ describe('a closer look', () => {
     ]);
   });
 });
+
+test("the search of others' work lists 20,000 commits at most, and keeps 16 of their forks", () => {
+  const repo = new Repository();
+  repo.run(`for n in $(seq 17); do git commit -q --allow-empty -m $n
+    git update-ref refs/remotes/origin/side$n $(git commit-tree -p HEAD -m side HEAD^{tree}); done; git push -q`);
+  return search(async ({ session, base, spy }) => {
+    const runs = spy('run');
+    const { count, forks } = await (await session.trust.outside(base.upstream)).outline();
+    expect([count, forks.length]).toEqual([17, 16]);
+    expect(runs[0][0]).toContain('--max-count=20000');
+  }, repo);
+});
+
+test('no more than 10,000 files are looked up in earlier bases, and nothing is noted of a search that was cut', () => {
+  const repo = new Repository();
+  const bases = [1, 2].map((n) => {
+    repo.publish(`echo ${n} >> README.md`);
+    return repo.oid('HEAD~');
+  });
+  return search(async ({ session, base, spy }) => {
+    noteBases(session.layout, bases);
+    const lookUps = spy('info');
+    await formerNames(session, base, Array(10_001).fill(change('x', 'y', 'a.js')));
+    expect(lookUps.filter(([name]) => name.endsWith('^{tree}'))).toHaveLength(1);
+    await formerNames(session, base, [change('absent', 'y', 'new.js')]);
+    expect(repo.exists('.git/review-gate/cache/in-all-bases.json')).toBe(false);
+  }, repo);
+});

@@ -8,7 +8,7 @@ const secretNames = `.env .ENV a/b/.env.local .env.production.local prod.env id_
   a.keystore a.kdbx a.tfstate a.tfstate.backup .netrc _netrc .pgpass .pypirc .htpasswd .git-credentials .dev.vars .aws/credentials
   credentials.json secrets.json secrets.yml secrets.yaml secrets.toml config/master.key .env.distant .env~ .env-prod .env_local .envrc id_rsa.bak .netrc.orig .env.swp`;
 const ordinaryNames = `.npmrc .env.example .env.sample .env.template .env.dist .env.defaults app.example.env .env-sample .environment id_rsa~.txt a.env.js env.ts .env/activate
-  id_rsa.pub my_id_rsa a.p12.txt a.netrc .netrc.md credentials.ts my-credentials secrets.json.ts`;
+  id_rsa.bak_sk id_rsa.pub my_id_rsa a.p12.txt a.netrc .netrc.md credentials.ts my-credentials secrets.json.ts`;
 
 test.each(secretNames.split(/\s+/))('%s is a likely secret', (name) => {
   expect(hasSecretName(toGitPath(name))).toBe(true);
@@ -30,6 +30,11 @@ test.each([
   [`AGE-SECRET-KEY-1${'Q7'.repeat(29)}`, true],
   [`if (text.startsWith('${begin('PRIVATE KEY')}')) refuse();`, false],
   [`${begin('PUBLIC KEY')}\n${body}`, false],
+  [`${begin('ED25519 PRIVATE KEY')}\n${body}`, true],
+  [`${begin('PRIVATE KEY')}\nTODO`, false],
+  ['# Private-Lines: 1', false],
+  [`# AGE-SECRET-KEY-1${'Q7'.repeat(29)}`, false],
+  ['AGE-SECRET-KEY-1Q', false],
   ['AGE-SECRET-KEY-1Q is how they start', false],
 ])('%j is a private key and nothing else: %s', (text, holds) => {
   expect(isPrivateKey(text)).toBe(holds);
@@ -115,5 +120,6 @@ test('UTF-8 is read as it is, with its mark, unless it has to be set beside esca
   const content = Buffer.from('\ufeff€😀 \\x80 \\ x80 \\xag');
   expect(textOf(toGitPath('file'), content)).toBe(content.toString());
   expect(textOf(toGitPath('file'), content, { escaped: true })).toBe('\ufeff€😀 \\\\x80 \\ x80 \\xag');
+  expect(escapeBytes(Buffer.from('5c6180', 'hex'))).toBe(String.raw`\a\x80`);
   expect(escapeBytes(Buffer.from('61808080', 'hex'))).toBe(String.raw`a\x80\x80\x80`);
 });

@@ -180,3 +180,9 @@ test('a finding that is met twice holds the files of both', () => {
     );
   expect(on(['a', 'b'], undefined, ['b', 'c'])).toEqual([{ id: 'F', alsoOn: ['a', 'b', 'c'] }]);
 });
+
+test('a covered change with no debt under it is judged by itself, not net', () => {
+  const [own, net] = [judged('b', 'c', 'covered'), judged('a', 'c', 'unreviewed')];
+  expect(decideFile({ own, net }, false).change).toEqual(own.change);
+  expect(decideFile({ own }, false)).toMatchObject({ change: own.change, isDebt: false });
+});

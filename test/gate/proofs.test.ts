@@ -176,6 +176,7 @@ describe("a formatter's output", () => {
 test('a part takes whole lines, the last one too', () => {
   expect(liesBetween('a\n', 'a\nxb\n', 'a\nxc\nyb\n')).toBe(false);
   expect(liesBetween('a\n', 'a\nb', 'a\nbc')).toBe(false);
+  expect(liesBetween('', 'ab', 'ab\n')).toBe(false);
 });
 
 test('a manifest at the top holds its own version', () => {

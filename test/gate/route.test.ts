@@ -20,7 +20,7 @@ test.each([
 
 test('a route keeps its signers, and a proof is no review and no pass', () => {
   expect(summarize([person({ signers: ['ann'] }), person()]).signers).toEqual(['ann']);
-  expect(proof('format').kind).toBe('proof');
+  expect(proof('format')).toMatchObject({ kind: 'proof', passes: 'enough' });
   expect(summarize([proof('format')])).toEqual({
     by: 'proof',
     reviewers: [],
