@@ -81,12 +81,11 @@ export class Withholding {
     const reason = reasonToWithhold(path, sample);
     if (reason || !sample) return reason;
 
-    const text = textIn(sample);
-    if (!mayBeCopy(text, true)) this.plain.add(keyOf(file));
-    const isSought = !this.plain.has(keyOf(file)) && mayBeCopy(text, isNew);
+    const lines = linesOf(sample);
+    const isPlain = !mayBeCopy(lines, true);
+    if (isPlain) this.plain.add(keyOf(file));
+    const isSought = !isPlain && (isNew || mayBeCopy(lines, false));
     const originals = [...known, ...(isSought ? await this.search(path) : [])];
-    if (originals.length === 0) return undefined;
-    const lines = settingsIn(text);
     const alike = originals.filter((original) => isCopy(lines, original));
     if (alike.length === 0) return undefined;
     if (!isTemplate(path)) return 'secret';
@@ -124,11 +123,7 @@ export class Withholding {
   }
 }
 
-function linesOf(sample: Sample | undefined): Lines {
-  return settingsIn(textIn(sample));
-}
-
 /** A binary has none, under any name. */
-function textIn(sample: Sample | undefined): string {
-  return (sample && sample.size <= largestLoose && textOf('' as GitPath, sample.bytes)) || '';
+function linesOf(sample: Sample | undefined): Lines {
+  return settingsIn((sample && sample.size <= largestLoose && textOf('' as GitPath, sample.bytes)) || '');
 }

@@ -42,13 +42,9 @@ export function isPrivateKey(text: string): boolean {
 }
 
 /** The lines that say something, without what a copy gains or loses on its way into another file. */
-export function settingsIn(text: string, most = Number.POSITIVE_INFINITY): Set<string> {
-  const settings = new Set<string>();
-  for (const [written] of text.matchAll(/[^\n]+/g)) {
-    const line = written.trim().replace(/^export |,$/g, '');
-    if (/\w/.test(line) && !/^(#|;|\/\/ )|[=:]$/.test(line) && settings.add(line).size === most) break;
-  }
-  return settings;
+export function settingsIn(text: string): Set<string> {
+  const lines = text.split('\n').map((line) => line.trim().replace(/^export |,$/g, ''));
+  return new Set(lines.filter((line) => /\w/.test(line) && !/^(#|;|\/\/ )|[=:]$/.test(line)));
 }
 
 const variable = /^[A-Za-z_][\w.]*=|^[^\s(;]{16,}$/;
@@ -56,19 +52,19 @@ const setting = /^(- )?["']?[\w.@/-]+["']? *[=:]|^(machine|login|password) |^[^\
 const credential =
   /(pass(word|wd)?|secret|token|[_.-]key|apikey|credentials?)(_base)?["']? *[=: ] *["']?(?!\W*(your|change|example|xxx)|[$<{])[^\s"']{4}|:\/\/[^\s/]{0,99}:[^\s/]{1,99}@|"terraform_version"/i;
 
-const linesJudgedBy = 12;
+const firstLines = 12;
 
 /**
- * Whether a text starts as a secret file would, so that a search for its original is worth the time.
+ * Whether a text, or its start, reads as a secret file would, so that a search for its original is worth the time.
  * A file that is not new has to look more like one, or every edit to a manifest would pay for the search.
  */
-export function mayBeCopy(text: string, isNew: boolean): boolean {
-  const cut = (lines: Set<string>): string[] => [...lines].map((line) => line.slice(0, 500));
-  const first = cut(settingsIn(text, linesJudgedBy));
+export function mayBeCopy(lines: Set<string>, isNew: boolean): boolean {
+  const all = [...lines].map((line) => line.slice(0, 500));
   const mostAre = (kind: RegExp): boolean =>
-    first.filter((line) => kind.test(line)).length * 2 > first.length;
-  const holdsCredential = (): boolean => cut(settingsIn(text)).some((line) => credential.test(line));
-  return mostAre(variable) || (mostAre(setting) && (isNew || holdsCredential()));
+    [all.slice(0, firstLines), all].some(
+      (some) => some.filter((line) => kind.test(line)).length * 2 > some.length,
+    );
+  return mostAre(variable) || (mostAre(setting) && (isNew || all.some((line) => credential.test(line))));
 }
 
 /** Half of the lines are the same, on average. That is what git asks of a rename. */

@@ -84,7 +84,6 @@ test.each([
 test('settings are the lines that say something, as any copy would have them', () => {
   const text = '  export A=1\r\n"b": 2,\n\n}\n# c\n; d\n// e\n//f\nEMPTY=\ng:\nh=i # j, export k\nA=1';
   expect([...settingsIn(text)]).toEqual(['A=1', '"b": 2', '//f', 'h=i # j, export k']);
-  expect([...settingsIn(text, 2)]).toEqual(['A=1', '"b": 2']);
 });
 
 const calls = (count) => many('call(', count).join(');\n');
@@ -105,10 +104,13 @@ test.each([
   ['A=1\ncall();', 'never'],
   ['A=1\nB=2\ncall();', 'always'],
   [`${many('A=', 7).join('\n')}\n${calls(50)}`, 'always'],
-  [`${calls(6)});\n${many('A=', 50).join('\n')}`, 'never'],
+  [`${calls(6)});\n${many('A=', 50).join('\n')}`, 'always'],
   [`a: b c\n${'x'.repeat(500)} y`, 'if new'],
 ])('the original of %j is sought %s', (text, when) => {
-  expect([mayBeCopy(text, true), mayBeCopy(text, false)]).toEqual([when !== 'never', when === 'always']);
+  expect([true, false].map((isNew) => mayBeCopy(settingsIn(text), isNew))).toEqual([
+    when !== 'never',
+    when === 'always',
+  ]);
 });
 
 test.each([
@@ -133,7 +135,7 @@ test.each([
   '%j is a credential, for which an old file is searched and a template withheld: %s',
   (line, isCredential) => {
     const lines = new Set(['a: b c', 'd: e f', line]);
-    expect(mayBeCopy([...lines].join('\n'), false)).toBe(isCredential);
+    expect(mayBeCopy(lines, false)).toBe(isCredential);
     expect(isFilledIn(lines, new Set(), lines)).toBe(isCredential);
   },
 );
